@@ -1,0 +1,1 @@
+"""Applications of the engine. They use only its public names."""

@@ -1,0 +1,106 @@
+"""`kernel`: numba's njit with a cache that is safe to rely on."""
+
+import hashlib
+import logging
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from types import ModuleType
+from typing import Any, TypeVar, overload
+
+import numba
+from numba.core import event
+from numba.core.caching import FunctionCache
+
+from ..clock import clock
+from ..transport.launcher import launcher_rank
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+log = logging.getLogger("pebblpy")
+
+
+@overload
+def kernel(function: Function, /) -> Function: ...
+@overload
+def kernel(*, allocates: bool = True, **options: Any) -> Callable[[Function], Function]: ...
+def kernel(function: Any = None, /, *, allocates: bool = True, **options: Any) -> Any:
+    """Compile a function that releases the GIL, and cache it on disk.
+
+    With ``allocates=False`` it cannot create or return arrays, and in exchange counts no
+    references to them, which is most of the cost of a small kernel. Other options go to numba.
+    """
+
+    def compile_lazily(function: Any) -> Any:
+        compiled = numba.njit(nogil=True, _nrt=allocates, **options)(function)
+        with suppress(RuntimeError):  # no folder can hold a cache, so every run compiles
+            compiled._cache = _Cache(function)
+        return compiled
+
+    return compile_lazily(function) if function else compile_lazily
+
+
+class _Cache(FunctionCache):  # type: ignore[misc]
+    def _index_key(self, signature: Any, codegen: Any) -> Any:
+        # numba looks only at the function's own file, and would keep a stale copy of a callee.
+        return super()._index_key(signature, codegen), _source_digest(self._py_func.__module__)
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        loaded = super().load_overload(signature, context)
+        if loaded is None:
+            _announce_compilation()
+        return loaded
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        # Writers that race on a shared file system can corrupt the cache.
+        if launcher_rank() == 0:
+            with suppress(OSError):
+                super().save_overload(signature, compiled)
+
+
+@cache
+def _announce_compilation() -> None:
+    log.info("Compiling the kernels. This takes some seconds, on the first run only.")
+
+
+@cache
+def _source_digest(module_name: str) -> str:
+    """A digest of the sources and constants that a module's kernels can reach."""
+    digest = hashlib.sha256()
+    modules = [sys.modules[module_name]] if module_name in sys.modules else []
+    for module in modules:
+        with suppress(OSError):  # a notebook or a prompt has no file
+            digest.update(Path(getattr(module, "__file__", "")).read_bytes())
+        constants = {name: value for name, value in vars(module).items() if name.isupper()}
+        digest.update(repr([c for c in constants.values() if isinstance(c, int | float)]).encode())
+        modules.extend(home for home in _kernel_homes(module) if home not in modules)
+    return digest.hexdigest()
+
+
+def _kernel_homes(module: ModuleType) -> Iterator[ModuleType]:
+    """The modules that define the kernels and intrinsics which a module has imported."""
+    for value in list(vars(module).values()):
+        members = list(vars(value).values()) if isinstance(value, ModuleType) else [value]
+        for member in members:
+            if type(member).__name__ in ("CPUDispatcher", "_Intrinsic"):
+                yield sys.modules[member.__module__]
+
+
+class _PauseClock(event.Listener):  # type: ignore[misc]
+    """Stops the clock while numba holds its re-entrant lock, to compile or to load."""
+
+    depth = 0
+
+    def on_start(self, _: Any) -> None:
+        self.depth += 1
+        clock.pause()
+
+    def on_end(self, _: Any) -> None:
+        self.depth -= 1
+        if self.depth == 0:
+            clock.resume()
+
+
+event.register("numba:compiler_lock", _PauseClock())

@@ -1,0 +1,1 @@
+"""The parallel protocol, as state machines that take messages and return messages."""

@@ -1,0 +1,100 @@
+"""What a search returns, and what it reports on the way."""
+
+import math
+from dataclasses import dataclass, field
+from typing import Any, Generic, Literal, NamedTuple
+
+from .problem import SolutionT
+
+Status = Literal[
+    "optimal", "infeasible", "gap", "time_limit", "node_limit", "memory_limit", "interrupted"
+]
+
+
+class Solution(NamedTuple, Generic[SolutionT]):
+    value: float
+    solution: SolutionT
+
+
+def relative_gap(value: float | None, bound: float) -> float:
+    """The distance from a value to the bound, as a share of the value."""
+    if value == bound:
+        return 0.0
+    return abs(bound - value) / abs(value) if value else math.inf
+
+
+@dataclass(frozen=True)
+class Progress:
+    """A moment of the search. In parallel, the bound is an estimate from the latest reports."""
+
+    seconds: float
+    nodes: int
+    open_nodes: int
+    value: float | None
+    bound: float
+
+    @property
+    def gap(self) -> float:
+        return relative_gap(self.value, self.bound)
+
+
+@dataclass
+class RankStatistics:
+    """Where one rank's time went, in seconds, and what it did."""
+
+    rank: int
+    role: Literal["worker", "hub", "working hub"]
+    busy: float = 0.0
+    heuristic: float = 0.0
+    messaging: float = 0.0
+    idle: float = 0.0
+    nodes: int = 0
+    messages: int = 0
+    transfers: dict[str, int] = field(default_factory=dict)
+    """Nodes that this rank moved, by mechanism."""
+
+
+@dataclass(frozen=True)
+class Statistics:
+    ranks: tuple[RankStatistics, ...]
+    history: tuple[Progress, ...]
+    ramp_up_nodes: int
+
+    @property
+    def transfers(self) -> dict[str, int]:
+        """Nodes moved by each mechanism, over all ranks."""
+        used = sorted({name for rank in self.ranks for name in rank.transfers})
+        return {name: sum(rank.transfers.get(name, 0) for rank in self.ranks) for name in used}
+
+
+@dataclass(frozen=True)
+class Result(Generic[SolutionT]):
+    """The outcome of a search. No solution beats `bound`, whatever the status."""
+
+    status: Status
+    bound: float
+    solutions: tuple[Solution[SolutionT], ...]
+    """Best first. A plain solve gives one at most."""
+    nodes: int
+    resumed_nodes: int
+    seconds: float
+    ranks: int
+    statistics: Statistics = field(repr=False)
+
+    @property
+    def value(self) -> float | None:
+        return self.solutions[0].value if self.solutions else None
+
+    @property
+    def solution(self) -> SolutionT | None:
+        return self.solutions[0].solution if self.solutions else None
+
+    @property
+    def gap(self) -> float:
+        return relative_gap(self.value, self.bound)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The fields that ``--json`` prints."""
+        names = ("status", "value", "bound", "gap", "nodes", "resumed_nodes", "seconds", "ranks")
+        summary = {name: getattr(self, name) for name in names}
+        return {**summary, "solutions": [solution._asdict() for solution in self.solutions]}

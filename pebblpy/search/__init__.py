@@ -1,0 +1,1 @@
+"""One rank's search: the pool, the solution repository and the node loops."""

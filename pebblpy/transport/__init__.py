@@ -1,0 +1,1 @@
+"""What carries the protocol's messages: MPI, threads or the simulator."""
