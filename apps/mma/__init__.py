@@ -1,0 +1,18 @@
+"""Maximum monomial agreement: the conjunction that best separates two weighted classes."""
+
+from .dominance import DominanceMMA
+from .instance import Instance, random_instance
+from .local_search import local_search
+from .monomial import Monomial
+from .published import PublishedMMA
+from .reader import read_instance
+
+__all__ = [
+    "DominanceMMA",
+    "Instance",
+    "Monomial",
+    "PublishedMMA",
+    "local_search",
+    "random_instance",
+    "read_instance",
+]

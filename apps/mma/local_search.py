@@ -1,0 +1,188 @@
+"""A quick heuristic: hill climbing that adds, drops or swaps one literal at a time."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from pebblpy.compiled import Words, kernel
+
+from .bits import Indices, copy, find_cover, has, inner, members, size, toggle, weigh_columns
+from .covers import Covers, as_words
+from .instance import Instance
+from .monomial import Monomial
+
+# Effort is counted in words of the table read, so that every run gives the same answer.
+EFFORT = 400_000
+LEAST_PASSES = 12
+"""On a large table, the effort grows to this many passes over it."""
+TRAIL_LENGTH = 4096
+
+
+class Hill(NamedTuple):
+    """A climb's input and scratch space."""
+
+    table: Words
+    satisfying: Words
+    limit: int
+    cover: Words
+    rows: Indices
+    weights: Words
+    uncovered: Words
+
+
+def local_search(
+    instance: Instance, count: int, max_degree: int | None = None, starts: Iterable[Monomial] = ()
+) -> list[tuple[float, Monomial]]:
+    """Up to `count` good monomials with distinct covers, best first.
+
+    It climbs from each of `starts` that is within the degree limit, and from single literals.
+    """
+    return good_solutions(Covers(instance, max_degree), count, starts)
+
+
+def good_solutions(
+    covers: Covers, count: int, starts: Iterable[Monomial] = ()
+) -> list[tuple[float, Monomial]]:
+    columns = covers.columns
+    origins = _origins(covers, starts)
+    effort = max(EFFORT, LEAST_PASSES * columns.table.size) * (2 if len(origins) else 1)
+    trail = np.empty((TRAIL_LENGTH, columns.words), np.int64)
+    values = np.empty(TRAIL_LENGTH, np.int64)
+    hill = Hill(
+        columns.table,
+        columns.satisfying,
+        covers.limit,
+        cover=np.empty(columns.satisfying.shape[1], np.int64),
+        rows=np.empty(covers.rows, np.uint32),
+        weights=np.empty(covers.rows, np.int64),
+        uncovered=np.empty(64 * columns.words, np.int64),
+    )
+    steps = _climb_from_each(hill, origins, effort, trail, values, np.int64(0))
+    steps = _climb_from_each(hill, _single_literals(covers), effort, trail, values, steps)
+
+    distinct: dict[int, None] = {}
+    for step in np.argsort(-np.abs(values[:steps]), kind="stable"):
+        if len(distinct) >= count:
+            break
+        if cover := covers.cover(columns.literals_in(trail[step])):
+            distinct[cover] = None
+    return [covers.solution(cover) for cover in list(distinct or [covers.everything])[:count]]
+
+
+def _origins(covers: Covers, starts: Iterable[Monomial]) -> Words:
+    """The starts as sets of columns, after a first word for the sign to climb towards."""
+    columns = covers.columns
+    column_of = {covers.satisfying[each]: index for index, each in enumerate(columns.literals)}
+    sets = [
+        sum({1 << column_of[rows] for rows in cuts if rows in column_of})
+        for cuts in ([covers.satisfying[each] for each in start.literals] for start in starts)
+    ]
+    allowed = [chosen for chosen in sets if chosen.bit_count() <= covers.limit]
+    return _with_both_signs(as_words(allowed, len(columns.literals)))
+
+
+def _single_literals(covers: Covers) -> Words:
+    """The empty monomial, then single columns in an order that soon visits all regions."""
+    count = len(covers.columns.literals)
+    scattered = np.argsort(np.arange(count) * (np.sqrt(5) - 1) / 2 % 1)[:TRAIL_LENGTH].tolist()
+    singles = [1 << column for column in scattered if covers.limit]
+    return _with_both_signs(as_words([0, *singles], count))
+
+
+def _with_both_signs(monomials: Words) -> Words:
+    return np.column_stack([np.tile([1, -1], len(monomials)), monomials.repeat(2, axis=0)])
+
+
+@kernel(allocates=False)
+def _climb_from_each(
+    hill: Hill, origins: Words, effort: int, trail: Words, values: Words, steps: int
+) -> int:
+    """Extend the trail of visited monomials and their values, and return its length."""
+    for origin in range(len(origins)):
+        sign, monomial = origins[origin, 0], origins[origin, 1:]
+        for row in range(len(hill.weights)):
+            hill.weights[row] = sign * hill.table[0, row]
+        allowance = effort // 2  # so that both signs get a turn
+        while steps < len(trail) and allowance > 0:
+            copy(monomial, trail[steps])
+            values[steps], work = _step_up(hill, monomial)
+            allowance, effort = allowance - work, effort - work
+            if _was_visited(trail, values, steps):
+                break
+            steps += 1
+            if _same(monomial, trail[steps - 1]):
+                break
+        if effort <= 0:
+            break
+    return steps
+
+
+@inner
+def _step_up(hill: Hill, monomial: Words) -> tuple[int, int]:
+    """Make the first move that gains, if any. Return the value before it, and the work done."""
+    value, best, work = _extend(hill, monomial, size(monomial) < hill.limit)
+    if best >= 0:
+        toggle(monomial, best)
+        return value, work
+    for dropped in range(len(hill.satisfying)):
+        if has(monomial, dropped):
+            toggle(monomial, dropped)
+            without, best, more_work = _extend(hill, monomial, np.bool_(True))
+            work += more_work
+            if without >= value or (best >= 0 and _value_with(hill, monomial, best) > value):
+                if best >= 0:
+                    toggle(monomial, best)
+                break
+            toggle(monomial, dropped)
+    return value, work
+
+
+@inner
+def _extend(hill: Hill, monomial: Words, may_grow: bool) -> tuple[int, int, int]:
+    """A monomial's value, the column that adds most to it or else -1, and the work done."""
+    value, rows = _weigh(hill, monomial)
+    best, work = -1, 20 + len(hill.cover)
+    if may_grow:
+        weigh_columns(hill.table, len(hill.satisfying), hill.weights, rows, hill.uncovered)
+        work += (len(rows) + 10) * len(monomial)
+        least = 0
+        for column in range(len(hill.satisfying)):
+            if hill.uncovered[column] < least:
+                best, least = column, hill.uncovered[column]
+    # The sums were rounded, so check the gain.
+    return value, best if best >= 0 and _value_with(hill, monomial, best) > value else -1, work
+
+
+@inner
+def _value_with(hill: Hill, monomial: Words, column: int) -> int:
+    toggle(monomial, column)
+    value, _ = _weigh(hill, monomial)
+    toggle(monomial, column)
+    return value
+
+
+@inner
+def _weigh(hill: Hill, monomial: Words) -> tuple[int, Indices]:
+    find_cover(hill.satisfying, monomial, len(hill.rows), hill.cover)
+    rows = hill.rows[: members(hill.cover, hill.rows)]
+    value = 0
+    for index in range(len(rows)):
+        value += hill.weights[rows[index]]
+    return value, rows
+
+
+@inner
+def _was_visited(trail: Words, values: Words, last: int) -> bool:
+    for step in range(last):  # noqa: SIM110, as numba has no generator expressions
+        if values[step] == values[last] and _same(trail[step], trail[last]):
+            return True
+    return False
+
+
+@inner
+def _same(first: Words, second: Words) -> bool:
+    difference = 0
+    for word in range(len(first)):
+        difference |= first[word] ^ second[word]
+    return difference == 0
