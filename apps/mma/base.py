@@ -1,5 +1,6 @@
 """What the two exact methods have in common."""
 
+from functools import cache
 from typing import Any
 
 from pebblpy import BaseProblem, context
@@ -36,4 +37,9 @@ class MonomialProblem(BaseProblem[Monomial]):
         return self.instance.features, self.instance.labels, self.instance.weights, self.max_degree
 
     def warm_up(self) -> None:
-        local_search(random_instance(4, 2, 2, seed=0), 1)
+        _load_local_search()
+
+
+@cache  # boosting solves hundreds of problems
+def _load_local_search() -> None:
+    local_search(random_instance(4, 2, 2, seed=0), 1)

@@ -7,7 +7,7 @@ from pebblpy.compiled import CompiledProblem, Words
 from .base import MonomialProblem
 from .expansion import expand
 from .monomial import Monomial
-from .workspace import blank_node, new_workspace
+from .workspace import EMPTY_COVER, SIGN, blank_node, new_workspace
 
 
 class DominanceMMA(MonomialProblem, CompiledProblem[Monomial]):
@@ -18,7 +18,7 @@ class DominanceMMA(MonomialProblem, CompiledProblem[Monomial]):
 
     @property
     def solution_words(self) -> int:  # type: ignore[override]
-        return self.covers.columns.words
+        return 1 + self.covers.columns.words  # a node's sign and imposed columns
 
     def root(self) -> Words:
         return blank_node(self.covers.columns.words)
@@ -27,4 +27,5 @@ class DominanceMMA(MonomialProblem, CompiledProblem[Monomial]):
         return tuple(new_workspace(self.covers))
 
     def decode(self, value: float, words: Words) -> tuple[float, Monomial]:
-        return self.covers.solution(self.covers.cover(self.covers.columns.literals_in(words)))
+        literals = self.covers.columns.literals_in(words[1:])
+        return self.covers.solution(0 if words[SIGN] == EMPTY_COVER else self.covers.cover(literals))

@@ -64,9 +64,9 @@ def expand(data: Any, node: Words, search: Search) -> None:
 @inlined
 def _expand_special(work: Workspace, node: Words, search: Search) -> None:
     if node[SIGN] == EMPTY_COVER:
-        offer(search, 0.0, work.all_columns)  # a column and its complement cover nothing
+        offer(search, 0.0, node)
         return
-    offer(search, abs(_total(work.root_table[0])) * work.unit, sets_of(node).imposed)
+    offer(search, abs(_total(work.root_table[0])) * work.unit, node)
     if work.limit:
         copy(work.all_columns, sets_of(node).candidates)
         for sign in (EMPTY_COVER, -1, 1):
@@ -225,7 +225,7 @@ def _impose(
         value += 0 if violated[row] & bit else weights[row]
     if value >= 0 and promising(search, value * work.unit):  # noqa: SIM102
         if not (enumerating(search) and _repeats(work, child, imposed)):
-            offer(search, value * work.unit, imposed)
+            offer(search, value * work.unit, child)
 
     count = np.uint64(0)
     for index in range(len(spared)):

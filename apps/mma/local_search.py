@@ -174,7 +174,7 @@ def _weigh(hill: Hill, monomial: Words) -> tuple[int, Indices]:
 
 @inner
 def _was_visited(trail: Words, values: Words, last: int) -> bool:
-    for step in range(last):  # noqa: SIM110, as numba has no generator expressions
+    for step in range(last):
         if values[step] == values[last] and _same(trail[step], trail[last]):
             return True
     return False
