@@ -1,0 +1,41 @@
+"""Parallel branch and bound: write a problem once, and run it on one core or on thousands."""
+
+from .clock import clock
+from .context import Context, context
+from .errors import InputError, ProblemError
+from .options import Keywords, Options
+from .problem import BaseProblem, DivisibleProblem, Order, Problem, Sense
+from .result import Progress, RankStatistics, Result, Solution, Statistics, Status
+from .signals import catch_signals, signalled
+from .solver import simulate, solve
+from .transport.simulator import Machine
+from .world import Communicator, on_root, world
+
+__all__ = [
+    "BaseProblem",
+    "Communicator",
+    "Context",
+    "DivisibleProblem",
+    "InputError",
+    "Keywords",
+    "Machine",
+    "Options",
+    "Order",
+    "Problem",
+    "ProblemError",
+    "Progress",
+    "RankStatistics",
+    "Result",
+    "Sense",
+    "Solution",
+    "Statistics",
+    "Status",
+    "catch_signals",
+    "clock",
+    "context",
+    "on_root",
+    "signalled",
+    "simulate",
+    "solve",
+    "world",
+]

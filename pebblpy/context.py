@@ -1,6 +1,8 @@
 """What a problem's Python methods may ask about the search that is calling them."""
 
 import math
+from collections.abc import Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any
 
@@ -14,6 +16,11 @@ class Context:
     @property
     def enumerating(self) -> bool:
         """Whether solutions besides the best are wanted, so that dominated ones must be kept."""
+        return False
+
+    @property
+    def ramping_up(self) -> bool:
+        """Whether the search has yet to spread, so that every rank sees the same nodes."""
         return False
 
     def promising(self, value: float) -> bool:
@@ -31,9 +38,19 @@ class Context:
         return math.inf
 
 
-active_context: ContextVar[Context] = ContextVar("pebblpy.context")
+_active: ContextVar[Context] = ContextVar("pebblpy.context")
 
 
 def context() -> Context:
     """The state of the search that is running in this thread."""
-    return active_context.get(None) or Context()
+    return _active.get(None) or Context()
+
+
+@contextmanager
+def speaking_for(search: Context) -> Iterator[None]:
+    """Within this, `context` returns the given one."""
+    previous = _active.set(search)
+    try:
+        yield
+    finally:
+        _active.reset(previous)

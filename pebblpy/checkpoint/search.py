@@ -1,0 +1,155 @@
+"""Saving and restoring a search: rank 0 keeps the folder, and each rank its own blocks."""
+
+import hashlib
+import logging
+import tempfile
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import chain
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
+
+from .. import codec
+from ..errors import InputError
+from ..parallel.messages import Ticket
+from ..parallel.waves import Question, Script
+from ..search.repository import Entry
+from .blocks import Block, DamagedBlockError, read_block, write_blocks
+from .folder import CheckpointFolder
+
+if TYPE_CHECKING:
+    from ..parallel.rank import Rank
+
+_OPTIONS_THAT_CHANGE_THE_ANSWER = ("best", "within_abs", "within_rel", "cutoff", "gap")
+
+log = logging.getLogger("pebblpy")
+
+
+class SearchCheckpoint:
+    def __init__(self, rank: "Rank") -> None:
+        problem, options = rank.problem, rank.options
+        assert options.checkpoint is not None
+        identity = {
+            "problem": type(problem).__name__,
+            "sense": problem.sense,
+            "instance": hashlib.sha256(codec.content(problem.fingerprint())).digest(),
+            **{name: getattr(options, name) for name in _OPTIONS_THAT_CHANGE_THE_ANSWER},
+        }
+        self._rank = rank
+        self._folder = CheckpointFolder(options.checkpoint, identity)
+        self._path = self._folder.path.resolve()
+
+    def __enter__(self) -> Self:
+        self._folder.__enter__()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._folder.__exit__()
+
+    def restore(self) -> Script[int | None]:
+        """Returns how many nodes the earlier runs expanded, or None if there were none."""
+        if failure := (yield Probe(self._path)):
+            raise InputError(f"{self._folder.path}: cannot hold checkpoints: {failure}")
+        for state in self._folder.candidates():
+            if failure := (yield Restore(self._path, state["blocks"])):
+                log.warning("%s", failure)
+                continue
+            self._rank.repository.forgone = state["forgone"]
+            log.info("Resuming from %s, after %d nodes.", self._folder.path, state["nodes"])
+            return int(state["nodes"])
+        return None
+
+    def save(self, nodes: int) -> Script[None]:
+        """Call it when no message is in flight."""
+        saved: Saved = yield Save(self._path, self._folder.blocks_prefix())
+        if saved.failure:
+            self._folder.abandon(saved.failure)
+        else:
+            self._folder.save({"nodes": nodes, "forgone": saved.forgone, "blocks": saved.blocks})
+
+
+def _first(*failures: str | None) -> str | None:
+    return next(filter(None, failures), None)
+
+
+@dataclass(frozen=True)
+class Probe(Question):
+    """Can every rank write to the folder that rank 0 has locked?"""
+
+    folder: Path
+
+    def answer(self, rank: "Rank", own: None, below: dict[int, str | None]) -> str | None:
+        failure = None
+        try:
+            tempfile.TemporaryFile(dir=self.folder).close()
+            (self.folder / "pebblpy.lock").stat()
+        except OSError as error:
+            failure = f"on rank {rank.post.rank}, {error.strerror}. All ranks must share the folder"
+        return _first(failure, *below.values())
+
+
+class Saved(NamedTuple):
+    blocks: list[Block]
+    forgone: float
+    failure: str | None
+
+
+@dataclass(frozen=True)
+class Save(Question):
+    folder: Path
+    prefix: str
+
+    def arrive(self, rank: "Rank") -> Saved:
+        entries = [[e.cost, e.identity, e.solution] for e in rank.repository.entries()]
+        path = self.folder / f"{self.prefix}-{rank.post.rank}.blocks"
+        blocks, failure = [], None
+        try:
+            blocks = write_blocks(path, {"solutions": entries, "nodes": _open_nodes(rank)})
+        except OSError as error:
+            failure = f"on rank {rank.post.rank}, {error.strerror}"
+        return Saved(blocks, rank.repository.forgone, failure)
+
+    def answer(self, rank: "Rank", own: Saved, below: dict[int, Saved]) -> Saved:
+        blocks, forgone, failures = zip(own, *below.values(), strict=True)
+        return Saved(list(chain(*blocks)), min(forgone), _first(*failures))
+
+
+def _open_nodes(rank: "Rank") -> Iterator[list[Any]]:
+    for bound, depth, node in rank.explorer:
+        yield [bound, depth, rank.explorer.pack(node)]
+    at_hub = rank.hub.tokens if rank.hub else ()
+    for bound, depth, data in chain(at_hub, rank.worker.kept.values() if rank.worker else ()):
+        if not isinstance(data, Ticket):
+            yield [bound, depth, codec.decode(data)]
+
+
+@dataclass(frozen=True)
+class Restore(Question):
+    """Deals the blocks among the workers. The answer is what is damaged, if anything."""
+
+    folder: Path
+    blocks: list[Block]
+
+    def arrive(self, rank: "Rank") -> str | None:
+        rank.explorer.take_all()  # what came from a newer checkpoint that proved damaged
+        seats = rank.post.layout.seats
+        own = self.blocks[seats[rank.post.rank] :: len(seats)] if rank.worker else []
+        try:
+            for block in own:
+                _adopt(rank, block[0], read_block(self.folder, block))
+        except DamagedBlockError as error:
+            return str(error)
+        return None
+
+    def answer(self, rank: "Rank", own: str | None, below: dict[int, str | None]) -> str | None:
+        return _first(own, *below.values())
+
+
+def _adopt(rank: "Rank", kind: str, items: list[Any]) -> None:
+    if kind == "solutions":
+        for item in items:
+            rank.repository.add(Entry(*item))
+        return
+    push, unpack = rank.explorer.pool.push, rank.explorer.unpack
+    for bound, depth, data in items:
+        push(bound, depth, unpack(data))

@@ -1,0 +1,188 @@
+"""Nodes and solutions as bytes, for the wire and the disk. Decoding runs no code from the data.
+
+The format is MessagePack. A value of a type that it lacks is an array whose first item is an
+extension, naming the function that rebuilds the value from the other items.
+"""
+
+import dataclasses
+import sys
+from collections import Counter, deque
+from collections.abc import Callable
+from enum import Enum, IntEnum
+from fractions import Fraction
+from functools import cache, reduce
+from typing import Any
+
+import msgpack
+import numpy as np
+
+from .errors import ProblemError
+
+
+class _Tag(IntEnum):  # checkpoints hold these numbers
+    TUPLE = 1
+    INTEGER = 2
+    SET = 3
+    FROZENSET = 4
+    ARRAY = 5
+    SCALAR = 6
+    COMPLEX = 7
+    FRACTION = 8
+    RANGE = 9
+    NAMED_TUPLE = 10
+    DATACLASS = 11
+    ENUM = 12
+    COUNTER = 13
+    DEQUE = 14
+
+
+_MARK = {tag: msgpack.ExtType(int(tag), b"") for tag in _Tag}
+
+
+def encode(value: Any) -> bytes:
+    encoded: bytes = msgpack.packb(value, default=_flatten, strict_types=True)
+    return encoded
+
+
+def decode(data: bytes) -> Any:
+    return msgpack.unpackb(data, ext_hook=_builder, list_hook=_rebuild, strict_map_key=False)
+
+
+def content(value: Any) -> bytes:
+    """Bytes that are the same for equal values, in every process. They cannot be decoded."""
+    return encode(_canonical(value))
+
+
+def _flatten(value: Any) -> list[Any]:
+    kind = type(value)
+    if kind is tuple:
+        return [_MARK[_Tag.TUPLE], *value]
+    tag, items = _take_apart(value)
+    return [_MARK[tag], *items]
+
+
+def _take_apart(value: Any) -> tuple[_Tag, Any]:
+    kind = type(value)
+    if kind in _SIMPLE_TYPES:
+        tag, items = _SIMPLE_TYPES[kind]
+        return tag, items(value)
+    if isinstance(value, tuple) and hasattr(kind, "_fields"):
+        return _Tag.NAMED_TUPLE, (_name_of(kind), *value)
+    if dataclasses.is_dataclass(kind):
+        fields = {field.name: getattr(value, field.name) for field in dataclasses.fields(kind)}
+        return _Tag.DATACLASS, (_name_of(kind), fields)
+    if isinstance(value, Enum):
+        return _Tag.ENUM, (_name_of(kind), value.name)
+    if (kind is np.ndarray or isinstance(value, np.generic)) and not value.dtype.hasobject:
+        layout = np.lib.format.dtype_to_descr(value.dtype)
+        tag = _Tag.ARRAY if kind is np.ndarray else _Tag.SCALAR
+        return tag, (layout, list(value.shape), value.tobytes())
+    raise ProblemError(
+        f"a value of type {kind.__name__} cannot be sent to another rank or saved. Build nodes "
+        "and solutions from numbers, strings, containers, dataclasses and NumPy arrays, or "
+        "define pack() and unpack() for nodes, and fingerprint() for the problem's own data"
+    )
+
+
+_SIMPLE_TYPES: dict[type, tuple[_Tag, Callable[[Any], Any]]] = {
+    int: (_Tag.INTEGER, lambda n: [n.to_bytes(n.bit_length() // 8 + 1, signed=True)]),
+    set: (_Tag.SET, iter),
+    frozenset: (_Tag.FROZENSET, iter),
+    complex: (_Tag.COMPLEX, lambda z: (z.real, z.imag)),
+    Fraction: (_Tag.FRACTION, Fraction.as_integer_ratio),
+    range: (_Tag.RANGE, lambda r: (r.start, r.stop, r.step)),
+    Counter: (_Tag.COUNTER, lambda counter: [dict(counter)]),
+    deque: (_Tag.DEQUE, lambda queue: (list(queue), queue.maxlen)),
+}
+
+
+@cache
+def _name_of(kind: type) -> str:
+    name = f"{kind.__module__}:{kind.__qualname__}"
+    _class_named(name)  # fail where the value is made, not on the rank or in the run that needs it
+    return name
+
+
+def _class_named(name: str) -> Any:
+    """A class that the program has already defined. Nothing is imported."""
+    module, _, path = name.partition(":")
+    try:
+        return reduce(lambda owner, part: vars(owner)[part], path.split("."), sys.modules[module])
+    except (KeyError, TypeError):
+        raise ProblemError(
+            f"the class {path} must be defined at the top level of the module {module}, "
+            "so that other ranks and later runs can find it"
+        ) from None
+
+
+def _array(items: list[Any]) -> Any:
+    layout, shape, data = items
+    return np.frombuffer(data, np.lib.format.descr_to_dtype(layout)).reshape(shape).copy()
+
+
+def _dataclass(items: list[Any]) -> Any:
+    kind, values = _class_named(items[0]), items[1]
+    instance = object.__new__(kind)  # so that no __init__ or __post_init__ runs
+    for field in dataclasses.fields(kind):
+        object.__setattr__(instance, field.name, values[field.name])
+    return instance
+
+
+class _Builder:
+    __slots__ = ("build",)
+
+    def __init__(self, build: Callable[[list[Any]], Any]) -> None:
+        self.build = build
+
+
+_BUILDERS: dict[int, _Builder] = {
+    _Tag.TUPLE: _Builder(tuple),
+    _Tag.INTEGER: _Builder(lambda items: int.from_bytes(items[0], signed=True)),
+    _Tag.SET: _Builder(set),
+    _Tag.FROZENSET: _Builder(frozenset),
+    _Tag.ARRAY: _Builder(_array),
+    _Tag.SCALAR: _Builder(lambda items: _array(items)[()]),
+    _Tag.COMPLEX: _Builder(lambda items: complex(*items)),
+    _Tag.FRACTION: _Builder(lambda items: Fraction(*items)),
+    _Tag.RANGE: _Builder(lambda items: range(*items)),
+    _Tag.NAMED_TUPLE: _Builder(lambda items: tuple.__new__(_class_named(items[0]), items[1:])),
+    _Tag.DATACLASS: _Builder(_dataclass),
+    _Tag.ENUM: _Builder(lambda items: _class_named(items[0]).__members__[items[1]]),
+    _Tag.COUNTER: _Builder(lambda items: Counter(items[0])),
+    _Tag.DEQUE: _Builder(lambda items: deque(*items)),
+}
+
+
+def _builder(tag: int, _: bytes) -> _Builder:
+    return _BUILDERS[tag]
+
+
+def _rebuild(items: list[Any]) -> Any:
+    if items and type(items[0]) is _Builder:
+        return items[0].build(items[1:])
+    return items
+
+
+_ATOMS = frozenset({int, str, bytes, bool, type(None)})
+
+
+def _canonical(value: Any) -> Any:
+    """The value without what equal values may differ in: order, and types of number."""
+    if type(value) in _ATOMS:
+        return value
+    if isinstance(value, np.generic):
+        return _canonical(value.item())
+    if isinstance(value, float):
+        return int(value) if value.is_integer() else value
+    if isinstance(value, tuple | list):
+        return [item if type(item) in _ATOMS else _canonical(item) for item in value]
+    if isinstance(value, set | frozenset):
+        return sorted(map(content, value))
+    if isinstance(value, dict):
+        return sorted(map(content, value.items()))
+    if isinstance(value, np.ndarray) and value.dtype.kind == "f":
+        return value + 0.0  # turns -0.0 into 0.0
+    if dataclasses.is_dataclass(value):
+        compared = [field.name for field in dataclasses.fields(value) if field.compare]
+        return [_canonical(getattr(value, name)) for name in compared]
+    return value

@@ -1,0 +1,114 @@
+"""The settings of one search, checked once."""
+
+import math
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from numbers import Integral, Real
+from typing import Any, TypedDict, get_args
+
+from .errors import InputError
+from .files import PathLike
+from .problem import Order
+from .result import Progress, Solution
+from .units import parse_duration, parse_size
+
+
+class Keywords(TypedDict, total=False):
+    """What `solve` and `simulate` accept. See `Options` for the meanings."""
+
+    best: int | None
+    within_abs: float | None
+    within_rel: float | None
+    cutoff: float | None
+    gap: float | None
+    order: Order | None
+    start: Iterable[tuple[float, Any]] | None
+    time_limit: float | str | None
+    node_limit: int | None
+    memory_limit: float | str | None
+    checkpoint: PathLike | None
+    checkpoint_every: float | str | None
+    cluster_size: int | None
+    seed: int | None
+    progress: Callable[[Progress], None] | None
+    on_solutions: Callable[[tuple[Solution[Any], ...]], None] | None
+
+
+@dataclass(frozen=True)
+class Options:
+    best: int | None = None
+    """Enumerate this many of the best solutions."""
+    within_abs: float | None = None
+    """Enumerate the solutions that are at most this far from the optimum."""
+    within_rel: float | None = None
+    """Enumerate the solutions within this share of the optimum's size."""
+    cutoff: float | None = None
+    """Enumerate the solutions that are strictly better than this."""
+    gap: float = 0.0
+    """Stop once the bound is within this share of the incumbent."""
+    order: Order | None = None
+    """The search order. By default the problem's own."""
+    start: Iterable[tuple[float, Any]] = ()
+    """Known ``(value, solution)`` pairs. Rank 0's are used."""
+    time_limit: float = math.inf
+    node_limit: int | None = None
+    memory_limit: float | None = None
+    """Bytes for each process. By default its share of the machine or cgroup."""
+    checkpoint: PathLike | None = None
+    """A folder to save the search in, and to resume it from."""
+    checkpoint_every: float = 600.0
+    cluster_size: int = 64
+    """The most ranks under one hub."""
+    seed: int = 0
+    progress: Callable[[Progress], None] | None = None
+    """Called on rank 0, up to ten times a second."""
+    on_solutions: Callable[[tuple[Solution[Any], ...]], None] | None = None
+    """Called on rank 0 with the solutions that it holds, soon after they improve."""
+
+    @classmethod
+    def from_keywords(cls, keywords: Keywords) -> "Options":
+        if unknown := sorted(keywords.keys() - Keywords.__annotations__.keys()):
+            known = ", ".join(Keywords.__annotations__)
+            raise TypeError(f"unknown option {unknown[0]!r}; the options are {known}")
+        given: dict[str, Any] = {name: v for name, v in keywords.items() if v is not None}
+        for name in given.keys() & _PARSERS.keys():
+            try:
+                given[name] = _PARSERS[name](given[name])
+            except InputError as error:
+                raise InputError(f"{name}: {error}") from None
+        return cls(**given)
+
+    def __post_init__(self) -> None:
+        for name, (kind, least, most) in _RANGES.items():
+            value: Any = getattr(self, name)
+            if value is not None and not (isinstance(value, kind) and least <= value <= most):  # type: ignore[operator]
+                noun = "a whole number" if kind is Integral else "a number"
+                raise InputError(f"{name} must be {noun} from {least} to {most}, not {value!r}")
+        if self.order not in (None, *get_args(Order)):
+            raise InputError(f"order must be one of {get_args(Order)}, not {self.order!r}")
+        if self.gap and self.enumerating:
+            raise InputError("gap cannot be combined with best, within_abs, within_rel or cutoff")
+
+    @property
+    def enumerating(self) -> bool:
+        criteria = (self.best, self.within_abs, self.within_rel, self.cutoff)
+        return any(criterion is not None for criterion in criteria)
+
+
+_PARSERS = {
+    "time_limit": parse_duration,
+    "checkpoint_every": parse_duration,
+    "memory_limit": parse_size,
+}
+
+_RANGES = {
+    "best": (Integral, 1, math.inf),
+    "within_abs": (Real, 0, math.inf),
+    # Past 1, a better incumbent could loosen the cutoff and call back nodes that are gone.
+    "within_rel": (Real, 0, 1),
+    "gap": (Real, 0, 1),
+    "cutoff": (Real, -math.inf, math.inf),
+    "node_limit": (Integral, 0, math.inf),
+    "cluster_size": (Integral, 1, math.inf),
+    "seed": (Integral, 0, math.inf),
+}

@@ -1,0 +1,154 @@
+"""Ramp-up: while there are too few nodes to go round, all ranks work on the same one.
+
+Every rank runs the same search on its own copy of the pool, and only the pieces of each node's
+work are divided. At crossover each worker keeps its share of that pool, and no node is sent.
+"""
+
+import hashlib
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import reduce
+from typing import TYPE_CHECKING, Any
+
+from .. import codec
+from ..errors import ProblemError
+from ..problem import DivisibleProblem
+from ..search.plain import PlainExplorer
+from ..search.pool import OpenNode
+from ..search.repository import Entry
+from .waves import Notice, Question, Script
+
+if TYPE_CHECKING:
+    from .rank import Rank
+
+
+Examined = tuple[bytes, list[Any]]
+"""The digest of the node in hand, and a subtree's merged finding if it has one."""
+
+
+class RampUp:
+    def __init__(
+        self, rank: "Rank", problem: DivisibleProblem[Any, Any], explorer: PlainExplorer
+    ) -> None:
+        self._rank = rank
+        self._problem = problem
+        self._explorer = explorer
+        self._current: OpenNode | None = None
+        self._lined_up: list[OpenNode] = []
+        self.nodes = 0
+
+    def lead(self, interrupted: Callable[[], bool]) -> Script[None]:
+        explorer, ranks = self._explorer, self._rank.post.layout.ranks
+        yield Begin(explorer.repository.entries())
+        while explorer and not self._problem.crossover(len(explorer), ranks) and not interrupted():
+            _, findings = yield Examine()
+            yield Conclude(findings[0] if findings else None)
+            explorer.sweep(force=True)
+        yield Compare()
+        yield Crossover()
+
+    def begin(self, entries: list[Entry]) -> None:
+        for entry in entries:
+            self._explorer.repository.add(entry)
+        self._explorer.add_root()
+
+    def examine(self) -> list[Any]:
+        """This rank's finding about the next node, in a list that is empty if it has no pieces."""
+        post = self._rank.post
+        self._current = self._explorer.next_node()
+        if self._current is None:
+            return []
+        node = self._current[2]
+        pieces = self._problem.pieces(node)
+        if not (own := range(post.rank, pieces, post.layout.ranks)):
+            return []
+        started = post.now()
+        finding = self._problem.examine(node, own)
+        self._rank.note_work(len(own) / pieces, started)
+        return [finding]
+
+    def merge(self, findings: list[Any], below: Iterable[Examined]) -> Examined:
+        digest = self.digest([self._current] if self._current else [])
+        for theirs, found in below:
+            _check_same(digest, theirs, self._rank)
+            findings = findings + found
+        return digest, [reduce(self._problem.merge, findings)] if findings else []
+
+    def conclude(self, finding: Any) -> None:
+        if self._current:
+            bound, depth, node = self._current
+            self._explorer.expand(bound, depth, self._problem.conclude(node, finding))
+            self.nodes += 1
+
+    def line_up(self) -> list[OpenNode]:
+        self._lined_up = self._explorer.take_all()
+        return self._lined_up
+
+    def cross_over(self) -> None:
+        post = self._rank.post
+        seats = post.layout.seats
+        if post.rank in seats:
+            own = self._lined_up[seats[post.rank] :: len(seats)]
+            post.transfers["crossover"] += len(own)
+            for node in reversed(own):
+                self._explorer.pool.push(*node)
+        self._lined_up = []
+        self._rank.incumbents.assume_common_knowledge()
+
+    def digest(self, nodes: list[OpenNode]) -> bytes:
+        packed = [(bound, self._explorer.pack(node)) for bound, _, node in nodes]
+        return hashlib.sha256(codec.content([self._explorer.repository.best, packed])).digest()
+
+
+def _check_same(ours: bytes, theirs: bytes, rank: "Rank") -> None:
+    if ours != theirs:
+        raise ProblemError(
+            f"during ramp-up, rank {rank.post.rank} and a rank below it came to hold different "
+            "nodes. Every rank needs the same instance, and root(), conclude(), bound(), "
+            "solutions() and branch() must not depend on the rank, the clock or chance"
+        )
+
+
+def _ramp_up_of(rank: "Rank") -> RampUp:
+    assert rank.ramp_up
+    return rank.ramp_up
+
+
+@dataclass(frozen=True)
+class Begin(Notice):
+    entries: list[Entry]
+
+    def arrive(self, rank: "Rank") -> None:
+        _ramp_up_of(rank).begin(self.entries)
+
+
+class Examine(Question):
+    def arrive(self, rank: "Rank") -> list[Any]:
+        return _ramp_up_of(rank).examine()
+
+    def answer(self, rank: "Rank", own: list[Any], below: dict[int, Examined]) -> Examined:
+        return _ramp_up_of(rank).merge(own, below.values())
+
+
+@dataclass(frozen=True)
+class Conclude(Notice):
+    finding: Any
+
+    def arrive(self, rank: "Rank") -> None:
+        _ramp_up_of(rank).conclude(self.finding)
+
+
+class Compare(Question):
+    """Splitting pools that differ would lose some nodes and repeat others."""
+
+    def answer(self, rank: "Rank", own: None, below: dict[int, bytes]) -> bytes:
+        ramp_up = _ramp_up_of(rank)
+        digest = ramp_up.digest(ramp_up.line_up())
+        for theirs in below.values():
+            _check_same(digest, theirs, rank)
+        return digest
+
+
+class Crossover(Notice):
+    def arrive(self, rank: "Rank") -> None:
+        _ramp_up_of(rank).cross_over()

@@ -1,0 +1,50 @@
+"""Divides a rank's time between the search and the problem's incumbent heuristic."""
+
+from collections.abc import Iterator
+from time import perf_counter
+from typing import Any
+
+from ..result import relative_gap
+from ..search.explorer import Explorer
+
+SHARE_WITHOUT_INCUMBENT = 0.5
+LEAST_SHARE, LARGEST_SHARE = 0.01, 0.2
+"""With an incumbent, the heuristic's share of the time is the gap, within these limits."""
+
+
+class Scheduler:
+    def __init__(self, explorer: Explorer, heuristic: Iterator[tuple[float, Any] | None]) -> None:
+        self._explorer = explorer
+        self._heuristic: Iterator[tuple[float, Any] | None] | None = heuristic
+        self._credit = 0.0
+
+    def heuristic_is_next(self) -> bool:
+        return self._heuristic is not None and (self._credit > 0 or not self._explorer)
+
+    def run_heuristic(self, calls: int, seconds: float) -> int:
+        """Resume the heuristic at most so often, for about so long. Returns how often it was."""
+        deadline = perf_counter() + seconds
+        made = 0
+        for made, found in enumerate(self._heuristic or (), start=1):
+            if found is not None:
+                self._explorer.repository.offer(*found)
+            if made >= calls or perf_counter() >= deadline:
+                return made
+        self._heuristic = None
+        return made
+
+    def note_search(self, seconds: float) -> None:
+        if self._heuristic is not None:
+            share = self._share()
+            self._credit += seconds * share / (1 - share)
+
+    def note_heuristic(self, seconds: float) -> None:
+        if self._explorer:  # time that the search had no use for is free
+            self._credit -= seconds
+
+    def _share(self) -> float:
+        best = self._explorer.repository.best
+        if best == float("inf"):
+            return SHARE_WITHOUT_INCUMBENT
+        gap = relative_gap(best, min(self._explorer.bound(), best))
+        return min(max(gap, LEAST_SHARE), LARGEST_SHARE)

@@ -1,0 +1,45 @@
+"""Turns SIGUSR1, SIGTERM and Ctrl-C into a request to stop well."""
+
+import signal
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from types import FrameType
+
+from .transport.launcher import under_launcher
+
+_NAMES = ("SIGINT", "SIGTERM", "SIGUSR1")
+_received: list[int] = []
+
+
+def signalled() -> bool:
+    """Whether a signal has arrived within the outermost `catch_signals`."""
+    return bool(_received)
+
+
+@contextmanager
+def catch_signals() -> Iterator[None]:
+    """Within this, a signal ends every search early with the status ``interrupted``.
+
+    `solve` does it by itself. Put it around a job of many searches, so that a signal between
+    two of them is caught too. Python lets only the main thread catch signals.
+    """
+    in_main_thread = threading.current_thread() is threading.main_thread()
+    if not in_main_thread or signal.getsignal(signal.SIGTERM) is _note:
+        yield
+        return
+    numbers = [getattr(signal, name) for name in _NAMES if hasattr(signal, name)]
+    previous = {number: signal.signal(number, _note) for number in numbers}
+    try:
+        yield
+    finally:
+        for number, handler in previous.items():
+            signal.signal(number, signal.SIG_DFL if handler is None else handler)
+        _received.clear()
+
+
+def _note(number: int, _: FrameType | None) -> None:
+    # A launcher may pass one Ctrl-C on twice, and has its own way to end the job.
+    if number == signal.SIGINT and number in _received and not under_launcher():
+        raise KeyboardInterrupt
+    _received.append(number)
