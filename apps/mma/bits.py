@@ -47,6 +47,20 @@ def size(words: Words) -> int:
     return count
 
 
+@inlined
+def narrows_to(first: Words, second: Words, result: Words) -> bool:
+    """Whether the intersection of two sets is exactly `result`."""
+    for word in range(len(result)):  # noqa: SIM110, as numba has no generator expressions
+        if first[word] & second[word] != result[word]:
+            return False
+    return True
+
+
+@inlined
+def same(first: Words, second: Words) -> bool:
+    return narrows_to(first, first, second)
+
+
 @inner
 def members(words: Words, found: Indices) -> int:
     """List a set's members in order, and return how many there are."""

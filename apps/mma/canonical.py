@@ -3,20 +3,17 @@
 Sets of rows are Python integers. `options` maps each literal to the rows that satisfy it.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import reduce
 from operator import and_
 
 
-def canonical_literals(
-    satisfying: Sequence[int], everything: int, cover: int, limit: int
-) -> list[int] | None:
-    """At most `limit` consistent literals, all of them needed, that have exactly this cover."""
-    options = {literal: rows for literal, rows in enumerate(satisfying) if rows & cover == cover}
-    unwanted = everything & ~cover
+def exclude(options: dict[int, int], unwanted: int, limit: int) -> list[int] | None:
+    """At most `limit` consistent literals, all of them needed, that leave no unwanted row."""
     literals = _exclude_greedily(options, unwanted)
-    if literals is None or len(literals) > limit:
-        literals = _exclude_exactly(options, unwanted, limit)
+    if literals is not None and len(literals) <= limit:
+        return literals
+    literals = _exclude_exactly(options, unwanted, limit)
     return literals and _without_spares(literals, options, unwanted)
 
 
@@ -28,15 +25,14 @@ def _exclude_greedily(options: dict[int, int], unwanted: int) -> list[int] | Non
     chosen: list[int] = []
     left = unwanted
     while left:
-        kept = {
-            literal: (rows & left).bit_count()
-            for literal, rows in options.items()
-            if rows & left != left and literal ^ 1 not in chosen
-        }
-        if not kept:
+        kept = {literal: (rows & left).bit_count() for literal, rows in options.items()}
+        for literal in chosen:
+            kept.pop(literal ^ 1, None)
+        best = min(kept, key=kept.__getitem__, default=None)
+        if best is None or kept[best] == left.bit_count():
             return None
-        chosen.append(min(kept, key=kept.__getitem__))
-        left &= options[chosen[-1]]
+        chosen.append(best)
+        left &= options[best]
     return _without_spares(chosen, options, unwanted)
 
 

@@ -9,8 +9,8 @@ import numpy as np
 
 from pebblpy.compiled import Words, kernel
 
-from .bits import words_for
-from .canonical import canonical_literals, intersection
+from .bits import narrows_to, words_for
+from .canonical import exclude, intersection
 from .instance import Instance
 from .monomial import Monomial
 
@@ -62,7 +62,9 @@ class Covers:
 
         The empty cover may have no monomial within the limit. It then gives the empty monomial.
         """
-        literals = canonical_literals(self.satisfying, self.everything, cover, self.limit)
+        useful = self.columns.strongest(cover) if cover else range(len(self.satisfying))
+        options = {literal: self.satisfying[literal] for literal in useful}
+        literals = exclude(options, self.everything ^ cover, self.limit)
         if literals is None:
             return self.value(self.everything), Monomial()
         return self.value(cover), Monomial(tuple(literals))
@@ -82,7 +84,7 @@ class Columns:
     def __init__(self, covers: Covers) -> None:
         chains = _chains(covers)
         self.literals = [literal for chain in chains for literal in chain]
-        self.words = words_for(len(self.literals))
+        self.rows, self.chains, self.words = covers.rows, len(chains), words_for(len(self.literals))
         self.chain: Words = np.repeat(np.arange(len(chains)), [len(chain) for chain in chains])
 
         self.satisfying = as_words([covers.satisfying[each] for each in self.literals], covers.rows)
@@ -92,6 +94,12 @@ class Columns:
         """The rows' weights in line 0, and below each weight the columns that the row violates."""
         self.table[0] = covers.weights
         _mark_violations(self.satisfying, self.table)
+
+    def strongest(self, cover: int) -> list[int]:
+        """From each chain, the last literal that all of a cover's rows satisfy, if any."""
+        last = np.full(self.chains, -1)
+        _find_strongest(self.satisfying, self.chain, as_words([cover], self.rows)[0], last)
+        return sorted(self.literals[column] for column in last.tolist() if column >= 0)
 
     def literals_in(self, columns: Words) -> list[int]:
         chosen = np.unpackbits(columns.view(np.uint8), bitorder="little").nonzero()[0]
@@ -121,6 +129,13 @@ def _chains(covers: Covers) -> list[deque[int]]:
         else:
             chains.append(deque([literal]))
     return chains
+
+
+@kernel(allocates=False)
+def _find_strongest(satisfying: Words, chain: Words, cover: Words, last: Words) -> None:
+    for column in range(len(satisfying)):
+        if narrows_to(cover, satisfying[column], cover):
+            last[chain[column]] = column
 
 
 @kernel(allocates=False)

@@ -7,7 +7,7 @@ import numpy as np
 
 from pebblpy.compiled import Words, kernel
 
-from .bits import Indices, copy, find_cover, has, inner, members, size, toggle, weigh_columns
+from .bits import Indices, copy, find_cover, has, inner, members, same, size, toggle, weigh_columns
 from .covers import Covers, as_words
 from .instance import Instance
 from .monomial import Monomial
@@ -111,7 +111,7 @@ def _climb_from_each(
             if _was_visited(trail, values, steps):
                 break
             steps += 1
-            if _same(monomial, trail[steps - 1]):
+            if same(monomial, trail[steps - 1]):
                 break
         if effort <= 0:
             break
@@ -175,14 +175,6 @@ def _weigh(hill: Hill, monomial: Words) -> tuple[int, Indices]:
 @inner
 def _was_visited(trail: Words, values: Words, last: int) -> bool:
     for step in range(last):
-        if values[step] == values[last] and _same(trail[step], trail[last]):
+        if values[step] == values[last] and same(trail[step], trail[last]):
             return True
     return False
-
-
-@inner
-def _same(first: Words, second: Words) -> bool:
-    difference = 0
-    for word in range(len(first)):
-        difference |= first[word] ^ second[word]
-    return difference == 0

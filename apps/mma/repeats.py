@@ -4,7 +4,7 @@ import numpy as np
 
 from pebblpy.compiled import Words, kernel
 
-from .bits import find_cover, has, inner, size, toggle
+from .bits import find_cover, has, inner, narrows_to, same, size, toggle
 
 
 @kernel(allocates=False)
@@ -32,7 +32,7 @@ def is_repeat(
             toggle(imposed, literal)
             if _has_stand_in(satisfying[:literal], wider, cover):
                 return True
-        elif _narrows_to(cover, satisfying[literal], cover):
+        elif narrows_to(cover, satisfying[literal], cover):
             return True
     return False
 
@@ -40,17 +40,9 @@ def is_repeat(
 @inner
 def _has_stand_in(satisfying: Words, wider: Words, cover: Words) -> bool:
     for literal in range(len(satisfying)):
-        if _narrows_to(wider, satisfying[literal], cover):
+        if narrows_to(wider, satisfying[literal], cover):
             return True
-    return _narrows_to(wider, wider, cover)
-
-
-@kernel(allocates=False, forceinline=True)
-def _narrows_to(rows: Words, satisfied: Words, cover: Words) -> bool:
-    for word in range(len(cover)):  # noqa: SIM110, as numba has no generator expressions
-        if rows[word] & satisfied[word] != cover[word]:
-            return False
-    return True
+    return same(wider, cover)
 
 
 def repeat_scratch(satisfying: Words) -> Words:
