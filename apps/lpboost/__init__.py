@@ -1,0 +1,26 @@
+"""A readable rule classifier: LPBoost, with maximum monomial agreement as its pricing problem."""
+
+from .dataset import Dataset
+from .model import Condition, Model, Rule
+from .model_file import load_model, save_model
+from .predictions import predictions_csv
+from .result import FitResult, Round
+from .settings import Settings
+from .table import Table, read_table
+from .training import fit
+
+__all__ = [
+    "Condition",
+    "Dataset",
+    "FitResult",
+    "Model",
+    "Round",
+    "Rule",
+    "Settings",
+    "Table",
+    "fit",
+    "load_model",
+    "predictions_csv",
+    "read_table",
+    "save_model",
+]

@@ -1,0 +1,162 @@
+"""Column generation: rank 0 runs the LP and the heuristic, and all ranks price exactly."""
+
+import math
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+import pebblpy
+from pebblpy import clock
+
+from ..mma import DominanceMMA, Instance, Monomial, local_search
+from .examples import Column, Examples, Votes
+from .master import Master
+from .result import Round, Stop
+
+COLUMNS_PER_ROUND = 25
+MIN_GAIN = 1e-11
+"""By how much a rule must beat the objective to enter the LP."""
+MAX_GAP = 1e-9
+"""The most by which the bound of an optimal run exceeds its objective."""
+
+
+@dataclass(frozen=True)
+class Budget:
+    """Where to give up on a proof."""
+
+    rounds: float = math.inf
+    lp_work: float = math.inf
+    nodes: int | None = None
+    deadline: float = math.inf
+
+
+class Search(NamedTuple):
+    """An exact pricing problem, with all that another rank needs to join in."""
+
+    instance: Instance
+    max_degree: int | None
+    cutoff: float
+    node_limit: int | None
+    time_limit: float | None
+
+    def run(self, **engine_options: Any) -> pebblpy.Result[Monomial]:
+        return pebblpy.solve(
+            DominanceMMA(self.instance, max_degree=self.max_degree),
+            best=COLUMNS_PER_ROUND,
+            cutoff=self.cutoff,
+            node_limit=self.node_limit,
+            time_limit=self.time_limit,
+            **engine_options,
+        )
+
+
+class Boosting:
+    """One run of LPBoost. It hands out exact searches, and so knows nothing of ranks."""
+
+    def __init__(
+        self,
+        examples: Examples,
+        nu: float,
+        max_degree: int | None,
+        budget: Budget,
+        on_round: Callable[[Round], None],
+    ) -> None:
+        self.examples, self.max_degree, self.budget = examples, max_degree, budget
+        self.on_round = on_round
+        self.master = Master(examples, nu)
+        self.pool: dict[Monomial, None] = {}
+        """Every monomial that has been in the LP, in order of arrival."""
+        self.stop: Stop | None = None
+        self.rounds = self.searches = self.nodes = 0
+        # Equal weights are feasible duals, and under them no rule beats the larger class's share.
+        share = float(np.average(examples.positive, weights=examples.counts))
+        self._bound = max(share, 1 - share)
+
+        always = Monomial(())
+        votes = examples.votes(always)
+        self.master.add({Column(always, sign): sign * votes for sign in (1, -1)})
+        self.master.solve()
+
+    @property
+    def state(self) -> Round:
+        objective = self.master.objective
+        bound = max(self._bound, objective)
+        return Round(self.rounds, objective, bound, self.searches, self.nodes)
+
+    def next_search(self) -> Search | None:
+        """Run rounds until the heuristic finds no rule. None means that the run is over."""
+        while self.stop is None:
+            self.stop = self._reason_to_stop()
+            if self.stop is None and not self._heuristic_round():
+                nodes, seconds = self.budget.nodes, max(self.budget.deadline - clock(), 0)
+                return Search(
+                    self.examples.instance(self.master.duals),
+                    self.max_degree,
+                    self._cutoff,
+                    node_limit=None if nodes is None else nodes - self.nodes,
+                    time_limit=seconds if math.isfinite(seconds) else None,
+                )
+        return None
+
+    def finish_search(self, result: pebblpy.Result[Monomial]) -> None:
+        self.searches += 1
+        self.nodes += result.nodes
+        # Any feasible duals bound the objective by their best rule, which the search bounds.
+        self._bound = min(self._bound, max(result.bound, self._cutoff))
+        match result.status:
+            case "node_limit":
+                self.stop = "work_limit"
+            case "time_limit" | "memory_limit" | "interrupted":
+                self.stop = result.status
+            case _ if not result.solutions:
+                self.stop = "optimal"
+            case _ if not self._add(monomial for _, monomial in result.solutions):
+                # Only rounding keeps these rules above the cutoff, as the LP has them already.
+                closed = self._bound <= self.master.objective + MAX_GAP
+                self.stop = "optimal" if closed else "work_limit"
+        self.on_round(self.state)
+
+    @property
+    def _cutoff(self) -> float:
+        return self.master.objective + MIN_GAIN
+
+    def _reason_to_stop(self) -> Stop | None:
+        if self._bound <= self._cutoff:
+            return "optimal"
+        if pebblpy.signalled():
+            return "interrupted"
+        if clock() >= self.budget.deadline:
+            return "time_limit"
+        spent = (
+            self.rounds >= self.budget.rounds
+            or self.master.work >= self.budget.lp_work
+            or self.nodes >= (self.budget.nodes or math.inf)
+        )
+        return "work_limit" if spent else None
+
+    def _heuristic_round(self) -> bool:
+        instance = self.examples.instance(self.master.duals)
+        starts = [column.monomial for column in self.master.active]
+        found = local_search(instance, COLUMNS_PER_ROUND, self.max_degree, starts)
+        if added := self._add(monomial for _, monomial in found):
+            self.on_round(self.state)
+        return added
+
+    def _add(self, monomials: Iterable[Monomial]) -> bool:
+        """Give the LP those of the rules that can improve it, if any, and solve it again."""
+        duals, present = self.master.duals, set(self.master.columns)
+        improving: dict[Column, Votes] = {}
+        for monomial in monomials:
+            votes = self.examples.votes(monomial)
+            edge = votes @ duals
+            column = Column(monomial, 1 if edge > 0 else -1)
+            if abs(edge) > self._cutoff and column not in present:
+                improving[column] = column.sign * votes
+                self.pool[monomial] = None
+        if improving:
+            self.rounds += 1
+            self.master.add(improving)
+            self.master.solve(self.budget.deadline)
+        return bool(improving)

@@ -1,0 +1,96 @@
+"""The LP optimum and its bound, against one LP over every monomial."""
+
+import itertools
+
+import numpy as np
+import pytest
+from scipy.optimize import linprog
+
+from pebblpy.apps.lpboost import Dataset, Settings, fit, master
+from pebblpy.apps.lpboost.boosting import Boosting, Budget
+from pebblpy.apps.lpboost.examples import Examples
+from tests.support import shared
+
+
+def random_problem(seed, rows=60, width=5):
+    random = np.random.default_rng(seed)
+    features = random.random((rows, width)) < random.uniform(0.2, 0.8, width)
+    truth = features[:, 0] & ~features[:, 1] | features[:, 2] & features[:, 3]
+    return features, truth ^ (random.random(rows) < 0.05)
+
+
+def as_dataset(features, positive):
+    columns = {f"x{index}": bits.astype(float) for index, bits in enumerate(features.T)}
+    return Dataset(columns, np.where(positive, "yes", "no").astype(object), "class")
+
+
+def full_lp(features, positive, nu, max_degree=None):
+    rows, width = features.shape
+    covers = [
+        np.all([features[:, f] == bit for f, bit in enumerate(pattern) if bit is not None], axis=0)
+        * np.ones(rows)
+        for pattern in itertools.product([None, True, False], repeat=width)
+        if width - pattern.count(None) <= (max_degree or width)
+    ]
+    votes = np.array(covers).T * np.where(positive, 1, -1)[:, None]
+    votes = np.hstack([votes, -votes])
+    rules = votes.shape[1]
+    return -linprog(
+        c=np.r_[np.zeros(rules), np.full(rows, 1 / (nu * rows)), -1],
+        A_ub=np.hstack([-votes, -np.eye(rows), np.ones((rows, 1))]),
+        b_ub=np.zeros(rows),
+        A_eq=[np.r_[np.ones(rules), np.zeros(rows + 1)]],
+        b_eq=[1],
+        bounds=[(0, None)] * (rules + rows) + [(None, None)],
+    ).fun
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("nu", [0.001, 0.2, 0.5, 1.0])
+@pytest.mark.parametrize("max_degree", [None, 1, 2])
+def test_plain_fit_proves_the_optimum_of_the_full_lp(seed, nu, max_degree):
+    features, positive = random_problem(seed)
+    result = fit(as_dataset(features, positive), Settings(nu, max_degree=max_degree, plain=True))
+    optimum = full_lp(features, positive, nu, max_degree)
+    assert result.status == "optimal"
+    assert result.lp.objective == pytest.approx(optimum, abs=1e-9)
+    assert result.lp.bound == pytest.approx(optimum, abs=1e-9)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_tiny_working_set_gives_the_same_optimum(seed, monkeypatch):
+    monkeypatch.setattr(master, "WORKING_EXAMPLES", 3)
+    features, positive = random_problem(seed, rows=150, width=6)
+    result = fit(as_dataset(features, positive), Settings(0.3, plain=True))
+    assert result.lp.objective == pytest.approx(full_lp(features, positive, 0.3), abs=1e-9)
+
+
+def test_the_model_reaches_the_reported_objective():
+    features, positive = random_problem(7)
+    data = as_dataset(features, positive)
+    result = fit(data, Settings(0.25, plain=True))
+    scores = result.model.scores(data.columns, len(data))
+    margins = (scores[:, 1] - scores[:, 0]) * np.where(data.labels == data.classes[1], 1, -1)
+    assert np.sort(margins)[:15].mean() == pytest.approx(result.lp.objective, abs=1e-9)
+
+
+@pytest.mark.parametrize("budget", [Budget(rounds=1), Budget(nodes=1), Budget(deadline=0)])
+def test_objective_and_bound_enclose_the_optimum_at_any_stop(budget):
+    features, positive = random_problem(1, rows=150, width=6)
+    boosting = Boosting(Examples.merging(features, positive), 0.3, None, budget, lambda _: None)
+    while search := boosting.next_search():
+        boosting.finish_search(search.run())
+    optimum = full_lp(features, positive, 0.3)
+    assert boosting.stop in ("work_limit", "time_limit")
+    assert boosting.state.objective - 1e-12 <= optimum <= boosting.state.bound + 1e-12
+
+
+@pytest.mark.parametrize(
+    ("name", "optimum"),
+    [("hungheart72var.bin.txt", 0.0795030364), ("spambase.data.ss75.bin.txt", 0.1400387001)],
+)
+def test_published_objectives(name, optimum):
+    result = fit(shared(f"data/mma/{name}"), Settings(0.333333333333, plain=True))
+    assert result.status == "optimal"
+    assert result.lp.objective == pytest.approx(optimum, abs=1e-10)
+    assert result.lp.bound == pytest.approx(optimum, abs=1e-9)
