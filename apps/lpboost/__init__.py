@@ -2,8 +2,8 @@
 
 from .dataset import Dataset
 from .model import Condition, Model, Rule
-from .model_file import load_model, save_model
-from .predictions import predictions_csv
+from .model_file import load_model, model_json, save_model
+from .predictions import Predictions, predict
 from .result import FitResult, Round
 from .settings import Settings
 from .table import Table, read_table
@@ -14,13 +14,15 @@ __all__ = [
     "Dataset",
     "FitResult",
     "Model",
+    "Predictions",
     "Round",
     "Rule",
     "Settings",
     "Table",
     "fit",
     "load_model",
-    "predictions_csv",
+    "model_json",
+    "predict",
     "read_table",
     "save_model",
 ]

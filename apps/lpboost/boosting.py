@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -36,10 +36,10 @@ class Search(NamedTuple):
     """An exact pricing problem, with all that another rank needs to join in."""
 
     instance: Instance
-    max_degree: int | None
-    cutoff: float
-    node_limit: int | None
-    time_limit: float | None
+    max_degree: int | None = None
+    cutoff: float | None = None
+    node_limit: int | None = None
+    time_limit: float | None = None
 
     def run(self, **engine_options: Any) -> pebblpy.Result[Monomial]:
         return pebblpy.solve(
@@ -61,10 +61,10 @@ class Boosting:
         nu: float,
         max_degree: int | None,
         budget: Budget,
-        on_round: Callable[[Round], None],
+        progress: Callable[[Round], None],
     ) -> None:
         self.examples, self.max_degree, self.budget = examples, max_degree, budget
-        self.on_round = on_round
+        self.progress = progress
         self.master = Master(examples, nu)
         self.pool: dict[Monomial, None] = {}
         """Every monomial that has been in the LP, in order of arrival."""
@@ -100,6 +100,9 @@ class Boosting:
                 )
         return None
 
+    def watch_search(self, moment: pebblpy.Progress) -> None:
+        self.progress(replace(self.state, nodes=self.nodes + moment.nodes))
+
     def finish_search(self, result: pebblpy.Result[Monomial]) -> None:
         self.searches += 1
         self.nodes += result.nodes
@@ -116,7 +119,7 @@ class Boosting:
                 # Only rounding keeps these rules above the cutoff, as the LP has them already.
                 closed = self._bound <= self.master.objective + MAX_GAP
                 self.stop = "optimal" if closed else "work_limit"
-        self.on_round(self.state)
+        self.progress(self.state)
 
     @property
     def _cutoff(self) -> float:
@@ -141,7 +144,7 @@ class Boosting:
         starts = [column.monomial for column in self.master.active]
         found = local_search(instance, COLUMNS_PER_ROUND, self.max_degree, starts)
         if added := self._add(monomial for _, monomial in found):
-            self.on_round(self.state)
+            self.progress(self.state)
         return added
 
     def _add(self, monomials: Iterable[Monomial]) -> bool:

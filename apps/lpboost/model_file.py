@@ -17,6 +17,10 @@ T = TypeVar("T")
 
 
 def save_model(model: Model, path: files.PathLike) -> None:
+    files.write_text(path, model_json(model) + "\n")
+
+
+def model_json(model: Model) -> str:
     document = {
         "format": FORMAT,
         "version": VERSION,
@@ -24,7 +28,7 @@ def save_model(model: Model, path: files.PathLike) -> None:
         "classes": [{"label": label, "intercept": x} for label, x in model.intercepts.items()],
         "rules": [asdict(rule) for rule in model.rules],
     }
-    files.write_text(path, json.dumps(document, indent=2, ensure_ascii=False) + "\n")
+    return json.dumps(document, indent=2, ensure_ascii=False)
 
 
 def load_model(path: files.PathLike) -> Model:

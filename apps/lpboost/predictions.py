@@ -1,7 +1,9 @@
-"""A model's predictions for a table, as CSV that is safe to open in a spreadsheet."""
+"""A model's predictions for a table."""
 
 import csv
 import io
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -11,18 +13,32 @@ from .table import NUMBER, Table
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
-def predictions_csv(model: Model, table: Table) -> str:
-    """For each row the predicted class, and by how many points it leads."""
+@dataclass(frozen=True)
+class Predictions:
+    labels: list[str]
+    margins: list[float]
+    """By how many points each predicted class leads."""
+
+    def to_dict(self) -> dict[str, Any]:
+        """The fields that ``--json`` prints."""
+        return {"prediction": self.labels, "margin": self.margins}
+
+    def to_csv(self) -> str:
+        cells = {label: spreadsheet_safe(label) for label in set(self.labels)}
+        text = io.StringIO()
+        writer = csv.writer(text, lineterminator="\n")
+        writer.writerow(["prediction", "margin"])
+        writer.writerows(zip(map(cells.get, self.labels), self.margins, strict=True))
+        return text.getvalue()
+
+
+def predict(model: Model, table: Table) -> Predictions:
+    """The table needs only the columns that the rules read, in any order."""
     table.require(model.columns)
     scores = model.scores({name: table.numbers(name) for name in model.columns}, len(table.lines))
     runner_up, winner = np.sort(scores, axis=1)[:, -2:].T
-    margins = (winner - runner_up).round(SCORE_DECIMALS).tolist()
-    cells = {label: spreadsheet_safe(label) for label in model.classes}
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(["prediction", "margin"])
-    writer.writerows(zip(map(cells.get, model.winners(scores)), margins, strict=True))
-    return text.getvalue()
+    margins = (winner - runner_up).round(SCORE_DECIMALS)
+    return Predictions(model.winners(scores).tolist(), margins.tolist())
 
 
 def spreadsheet_safe(text: str) -> str:

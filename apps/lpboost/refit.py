@@ -45,7 +45,8 @@ class _Stepwise:
     ) -> None:
         self.covers, self.costs = covers.astype(np.float32), costs
         self.positive, self.counts = positive, counts
-        self.ridge = min(RIDGE, RIDGE_PER_RARE_ROW * min(counts @ positive, counts @ ~positive))
+        rare_rows = min(counts[positive].sum(), counts[~positive].sum())
+        self.ridge = min(RIDGE, RIDGE_PER_RARE_ROW * float(rare_rows))
 
     def run(self, max_rules: int, deadline: float) -> Selection:
         """Add the best rule and drop any that it made needless, for as long as that pays."""

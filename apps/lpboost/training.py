@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,9 +11,9 @@ from threadpoolctl import threadpool_limits
 import pebblpy
 from pebblpy import clock, files
 
-from ..mma import Monomial
+from ..mma import Monomial, random_instance
 from .binarize import binarize, choose_conditions
-from .boosting import Boosting, Budget
+from .boosting import Boosting, Budget, Search
 from .dataset import Dataset
 from .examples import Examples
 from .model import Model
@@ -39,11 +40,11 @@ def fit(
     target: str | None = None,
     workers: int = 1,
     comm: "pebblpy.Communicator | None" = None,
-    on_round: Callable[[Round], None] = lambda _: None,
+    progress: Callable[[Round], None] = lambda _: None,
 ) -> FitResult:
     """Train a classifier. With `comm` all ranks must call this, and all get the result.
 
-    Only rank 0 looks at `data`, and only there is `on_round` called.
+    Only rank 0 looks at `data`, and only there is `progress` called.
     """
     settings = settings or Settings()
     training: _Training
@@ -51,13 +52,16 @@ def fit(
     def start() -> None:
         nonlocal training
         table = data if isinstance(data, Dataset) else Dataset.from_table(read_table(data), target)
-        training = _Training(table, settings, on_round)
+        training = _Training(table, settings, progress)
+
+    run = partial(Search.run, workers=workers, comm=comm, seed=settings.seed)
 
     # The matrices are small, and BLAS's threads would only take cores from the search.
     with threadpool_limits(1), pebblpy.catch_signals():
         pebblpy.on_root(comm, start)
+        run(Search(random_instance(2, 1, 2, seed=0)))  # refuses bad `workers` before the work
         while search := pebblpy.on_root(comm, lambda: training.boosting.next_search()):
-            result = search.run(workers=workers, comm=comm, seed=settings.seed)
+            result = run(search, progress=lambda moment: training.boosting.watch_search(moment))
             if comm is None or comm.rank == 0:
                 training.boosting.finish_search(result)
         return pebblpy.on_root(comm, lambda: training.result())
@@ -66,7 +70,7 @@ def fit(
 class _Training:
     """Rank 0's part of a fit."""
 
-    def __init__(self, data: Dataset, settings: Settings, on_round: Callable[[Round], None]):
+    def __init__(self, data: Dataset, settings: Settings, progress: Callable[[Round], None]):
         self.started = clock()
         self.settings = settings
         self.data = data
@@ -81,7 +85,7 @@ class _Training:
         features = binarize(self.data.columns, self.conditions, len(positive))
         self.examples = Examples.merging(features, positive)
         self.boosting = Boosting(
-            self.examples, self.nu, settings.degree_limit, self._budget(), on_round
+            self.examples, self.nu, settings.degree_limit, self._budget(), progress
         )
 
     def result(self) -> FitResult:

@@ -1,0 +1,38 @@
+"""`pebblpy predict`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+import pebblpy
+
+from . import options
+from .fit import Data
+from .shell import open_shell
+from .solve import save
+
+
+def predict(
+    model: Annotated[Path, Argument(metavar="MODEL", help="A file written by `fit -o`.")],
+    data: Data,
+    output: Annotated[
+        Path | None, Option("--output", "-o", metavar="FILE", help="Write the CSV here instead.")
+    ] = None,
+    as_json: options.Json = False,
+    quiet: options.Quiet = False,
+) -> None:
+    """Print a model's prediction for each row, as CSV."""
+    from .. import lpboost
+
+    def write() -> None:
+        predictions = lpboost.predict(lpboost.load_model(model), lpboost.read_table(data))
+        text = predictions.to_csv().removesuffix("\n")
+        if output and not save(output, text):
+            raise SystemExit(1)
+        if as_json or not output:
+            shell.show(predictions.to_dict(), text)
+
+    with open_shell(as_json, quiet) as shell:
+        shell.check_outputs(output, inputs=(model, data))
+        pebblpy.on_root(shell.comm, write)
