@@ -1,17 +1,19 @@
 """What the two exact methods have in common."""
 
+from collections.abc import Iterator
 from functools import cache
+from itertools import chain, combinations, islice
 from typing import Any
 
 from pebblpy import BaseProblem, context
 
 from .covers import Covers
 from .instance import Instance, random_instance
-from .local_search import good_solutions, local_search
+from .local_search import climbed_covers, distinct, local_search
 from .monomial import Monomial
 
 TOLERANCE = 1e-12
-ENUMERATION_STARTS = 32
+MOST_SIMPLE_STARTS = 10_000
 
 
 class MonomialProblem(BaseProblem[Monomial]):
@@ -26,8 +28,21 @@ class MonomialProblem(BaseProblem[Monomial]):
         self.covers = Covers(instance, max_degree)
         self.tolerance = TOLERANCE * self.covers.total_weight
 
-    def initial_solutions(self) -> list[tuple[float, Monomial]]:
-        return good_solutions(self.covers, ENUMERATION_STARTS if context().enumerating else 1)
+    def initial_solutions(self) -> Iterator[tuple[float, Monomial]]:
+        """As many as it takes to raise the cutoff above 0.
+
+        Until then nothing is pruned, and the empty cover is wanted, which is costly to rule out.
+        """
+        search = context()
+        for cover in distinct(chain(climbed_covers(self.covers), self._simple_covers())):
+            yield self.covers.solution(cover)
+            if not (search.enumerating and search.promising(0.0)):
+                return
+
+    def _simple_covers(self) -> Iterator[int]:
+        literals, degrees = self.covers.columns.literals, range(1, min(self.covers.limit, 2) + 1)
+        monomials = chain.from_iterable(combinations(literals, degree) for degree in degrees)
+        return filter(None, map(self.covers.cover, islice(monomials, MOST_SIMPLE_STARTS)))
 
     def identity(self, solution: Monomial) -> int:
         """The covered rows of non-zero weight, one bit each."""

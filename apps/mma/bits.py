@@ -10,6 +10,8 @@ from .simd import LANES, add_where, lowest_bit, popcount, store_sums, zero_sums
 Indices = NDArray[np.uint32]
 """Unsigned, so that numba does not test each one for counting from the end."""
 
+HASH_FACTOR = 0x2545F4914F6CDD1D
+
 COARSE_BITS = 31
 """How many low bits of a weight `weigh_columns` ignores, to fit its sums in 32 bits."""
 

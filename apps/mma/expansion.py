@@ -55,7 +55,7 @@ def expand(data: Any, node: Words, search: Search) -> None:
     if live:
         sets_of(node).candidates[:] = 0
         for index in range(live):
-            toggle(sets_of(node).candidates, np.int64(work.column_at[work.live[index]]))
+            toggle(sets_of(node).candidates, work.column_at[work.live[index]])
         push(search, bound * work.unit, node)
     for index in range(children - 1, -1, -1):
         push(search, work.child_bounds[index], work.children[index])
@@ -124,10 +124,16 @@ def _probe(
 ) -> tuple[int, Indices]:
     """List the candidates that can still help. Return their number and the uncancelled rows."""
     table, residual = frame.table, work.residual
-    spared = work.rows[: _nonzero_rows(residual, np.int64(0), frame.positives, work.rows)]
-    negatives = _nonzero_rows(residual, frame.positives, frame.weighted, work.other_rows)
+    count = np.uint64(0)
+    for row in range(frame.weighted):
+        work.rows[count] = row
+        count += np.uint64(residual[row] != 0)
+    positives = 0
+    for row in range(frame.positives):
+        positives += residual[row] != 0
+    spared = work.rows[:positives]
     weigh_columns(table, frame.columns, residual, spared, work.lost)
-    weigh_columns(table, frame.columns, residual, work.other_rows[:negatives], work.shed)
+    weigh_columns(table, frame.columns, residual, work.rows[positives:count], work.shed)
 
     # A candidate must uncover a negative row, or in an enumeration any row.
     useful = work.sets[0]
@@ -144,15 +150,6 @@ def _probe(
         unshed = _total(residual[frame.positives : frame.weighted])
         live = _probe_degree(work, work.limit - size(sets_of(node).imposed), live, slack + unshed)
     return live, spared
-
-
-@inner
-def _nonzero_rows(weights: Words, start: int, stop: int, rows: Indices) -> int:
-    count = np.uint64(0)
-    for row in range(np.uint64(start), np.uint64(stop)):
-        rows[count] = row
-        count += np.uint64(weights[row] != 0)
-    return int(np.int64(count))
 
 
 @inlined
@@ -193,7 +190,7 @@ def _choose(work: Workspace, live: int) -> int:
         position = work.live[np.uint64(index)]
         cut = cut + 1 if work.chain_at[position] == chain else 1
         chain = work.chain_at[position]
-        score = (1.0 - work.shed[position]) ** 2 * cut
+        score = (1.0 - work.shed[position]) ** 4 * cut
         if score > best_score:
             best, best_score = position, score
     return best
@@ -217,7 +214,7 @@ def _impose(
     chain = work.chain_at[position]
     if work.holder[chain] >= 0:
         toggle(imposed, work.holder[chain])
-    toggle(imposed, np.int64(work.column_at[position]))
+    toggle(imposed, work.column_at[position])
 
     weights, violated, bit = frame.table[0], frame.table[1 + (position >> 6)], 1 << (position & 63)
     value = bound = frame.base
@@ -251,7 +248,7 @@ def _impose(
 @inlined
 def _forbid(work: Workspace, node: Words, frame: Frame, position: int, live: int) -> int:
     """Drop a candidate and those that imply it, which the child that imposed it still has."""
-    toggle(sets_of(node).forbidden, np.int64(work.column_at[position]))
+    toggle(sets_of(node).forbidden, work.column_at[position])
     implying, table = work.sets[0], frame.table
     violated, bit = table[1 + (position >> 6)], 1 << (position & 63)
     for line in range(1, len(table)):
@@ -266,5 +263,5 @@ def _forbid(work: Workspace, node: Words, frame: Frame, position: int, live: int
     for index in range(live):
         work.live[np.uint64(kept)] = other = work.live[index]
         later_in_chain = (work.chain_at[other] == work.chain_at[position]) & (other >= position)
-        kept += not (later_in_chain | has(implying, np.int64(other)))
+        kept += not (later_in_chain | has(implying, other))
     return kept

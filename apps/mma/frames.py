@@ -5,8 +5,6 @@ A frame is the always covered weight, the number of rows, the candidates, and th
 
 from typing import NamedTuple
 
-import numpy as np
-
 from pebblpy.compiled import Words, kernel
 
 from .bits import copy, inlined, size
@@ -73,5 +71,5 @@ def _source(work: Workspace, hint: int) -> tuple[Words, Words, int, int]:
 
 @kernel(inline="always")  # a call could not return a view without counting references
 def _table_at(memory: Words, columns: int, rows: int) -> Words:
-    lines = 1 + max(np.int64(1), (columns + 63) >> 6)
+    lines = 1 + max(1, (columns + 63) >> 6)
     return memory[: lines * rows].reshape((lines, rows))

@@ -1,6 +1,7 @@
 """A quick heuristic: hill climbing that adds, drops or swaps one literal at a time."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -36,14 +37,24 @@ def local_search(
 ) -> list[tuple[float, Monomial]]:
     """Up to `count` good monomials with distinct covers, best first.
 
-    It climbs from each of `starts` that is within the degree limit, and from single literals.
+    For a fixed effort, it climbs from the `starts` within the degree limit, in order, and then
+    from single literals.
     """
-    return good_solutions(Covers(instance, max_degree), count, starts)
+    covers = Covers(instance, max_degree)
+    best = islice(distinct(climbed_covers(covers, starts)), count)
+    return [covers.solution(cover) for cover in best]
 
 
-def good_solutions(
-    covers: Covers, count: int, starts: Iterable[Monomial] = ()
-) -> list[tuple[float, Monomial]]:
+def distinct(covers: Iterable[int]) -> Iterator[int]:
+    seen = set()
+    for cover in covers:
+        if cover not in seen:
+            seen.add(cover)
+            yield cover
+
+
+def climbed_covers(covers: Covers, starts: Iterable[Monomial] = ()) -> Iterator[int]:
+    """The covers that the climbs pass through, best first."""
     columns = covers.columns
     origins = _origins(covers, starts)
     effort = max(EFFORT, LEAST_PASSES * columns.table.size) * (2 if len(origins) else 1)
@@ -58,26 +69,20 @@ def good_solutions(
         weights=np.empty(covers.rows, np.int64),
         uncovered=np.empty(64 * columns.words, np.int64),
     )
-    steps = _climb_from_each(hill, origins, effort, trail, values, np.int64(0))
+    steps = _climb_from_each(hill, origins, effort, trail, values, 0)
     steps = _climb_from_each(hill, _single_literals(covers), effort, trail, values, steps)
 
-    distinct: dict[int, None] = {}
     for step in np.argsort(-np.abs(values[:steps]), kind="stable"):
-        if len(distinct) >= count:
-            break
-        if cover := covers.cover(columns.literals_in(trail[step])):
-            distinct[cover] = None
-    return [covers.solution(cover) for cover in list(distinct or [covers.everything])[:count]]
+        cover = covers.cover(columns.literals_in(trail[step]))
+        if cover or not covers.rows:
+            yield cover
 
 
 def _origins(covers: Covers, starts: Iterable[Monomial]) -> Words:
     """The starts as sets of columns, after a first word for the sign to climb towards."""
-    columns = covers.columns
-    column_of = {covers.satisfying[each]: index for index, each in enumerate(columns.literals)}
-    sets = [
-        sum({1 << column_of[rows] for rows in cuts if rows in column_of})
-        for cuts in ([covers.satisfying[each] for each in start.literals] for start in starts)
-    ]
+    columns, satisfying = covers.columns, covers.satisfying
+    bit_of = {satisfying[literal]: 1 << column for column, literal in enumerate(columns.literals)}
+    sets = [sum({bit_of.get(satisfying[each], 0) for each in start.literals}) for start in starts]
     allowed = [chosen for chosen in sets if chosen.bit_count() <= covers.limit]
     return _with_both_signs(as_words(allowed, len(columns.literals)))
 
@@ -121,14 +126,14 @@ def _climb_from_each(
 @inner
 def _step_up(hill: Hill, monomial: Words) -> tuple[int, int]:
     """Make the first move that gains, if any. Return the value before it, and the work done."""
-    value, best, work = _extend(hill, monomial, size(monomial) < hill.limit)
+    value, best, work = _extend(hill, monomial)
     if best >= 0:
         toggle(monomial, best)
         return value, work
     for dropped in range(len(hill.satisfying)):
         if has(monomial, dropped):
             toggle(monomial, dropped)
-            without, best, more_work = _extend(hill, monomial, np.bool_(True))
+            without, best, more_work = _extend(hill, monomial)
             work += more_work
             if without >= value or (best >= 0 and _value_with(hill, monomial, best) > value):
                 if best >= 0:
@@ -139,11 +144,11 @@ def _step_up(hill: Hill, monomial: Words) -> tuple[int, int]:
 
 
 @inner
-def _extend(hill: Hill, monomial: Words, may_grow: bool) -> tuple[int, int, int]:
+def _extend(hill: Hill, monomial: Words) -> tuple[int, int, int]:
     """A monomial's value, the column that adds most to it or else -1, and the work done."""
     value, rows = _weigh(hill, monomial)
     best, work = -1, 20 + len(hill.cover)
-    if may_grow:
+    if size(monomial) < hill.limit:
         weigh_columns(hill.table, len(hill.satisfying), hill.weights, rows, hill.uncovered)
         work += (len(rows) + 10) * len(monomial)
         least = 0

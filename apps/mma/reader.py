@@ -7,6 +7,8 @@ from pebblpy.files import PathLike, read_text
 
 from .instance import MAX_FEATURES, MAX_ROWS, Instance, weight_fault
 
+EXPECTED = "a line looks like 0110 or, with a weight, 0.25;0110"
+
 
 def read_instance(path: PathLike) -> Instance:
     """Read one observation a line. Without weights, they share a total of 1."""
@@ -44,9 +46,9 @@ def _parse(line: str) -> tuple[float | None, str]:
     weight, semicolon, spaced_bits = line.partition(";") if ";" in line else ("", "", line)
     bits = "".join(spaced_bits.split())
     if bits.encode().translate(None, b"01"):
-        raise ValueError(f"{bits.lstrip('01')[0]!r} is not a bit: features and class are 0 or 1")
+        raise ValueError(f"{bits.lstrip('01')[0]!r} is not a bit; {EXPECTED}")
     if not bits:
-        raise ValueError("no bits follow the weight")
+        raise ValueError(f"there are no bits; {EXPECTED}")
     if len(bits) > MAX_FEATURES + 1:
         raise ValueError(f"more than {MAX_FEATURES:,} features")
     try:

@@ -9,10 +9,8 @@ import numpy as np
 
 from pebblpy.compiled import Words
 
-from .bits import Indices, inlined, inner
+from .bits import HASH_FACTOR, Indices, inlined, inner
 from .simd import lowest_bit, popcount, shift_right
-
-HASH_FACTOR = 0x2545F4914F6CDD1D
 
 
 @inner
@@ -79,32 +77,18 @@ def _close_gaps(line: Words, kept: int) -> None:
 
     A bit moves by the number of gaps below it, one binary digit of that distance at a time.
     """
-    mask, gaps = kept, ~kept << 1
-    by_1, mask, gaps = _movers(mask, gaps, np.int64(1))
-    by_2, mask, gaps = _movers(mask, gaps, np.int64(2))
-    by_4, mask, gaps = _movers(mask, gaps, np.int64(4))
-    by_8, mask, gaps = _movers(mask, gaps, np.int64(8))
-    by_16, mask, gaps = _movers(mask, gaps, np.int64(16))
-    by_32, mask, gaps = _movers(mask, gaps, np.int64(32))
     for row in range(len(line)):
-        word = _move(line[row] & kept, by_1, np.int64(1))
-        word = _move(_move(word, by_2, np.int64(2)), by_4, np.int64(4))
-        word = _move(_move(word, by_8, np.int64(8)), by_16, np.int64(16))
-        line[row] = _move(word, by_32, np.int64(32))
-
-
-@inlined
-def _movers(mask: int, gaps: int, distance: int) -> tuple[int, int, int]:
-    """The bits of the mask with an odd number of gaps below, and the state once they move."""
-    odd = gaps
+        line[row] &= kept
+    gaps = ~kept << 1
     for digit in range(6):
-        odd ^= odd << (1 << digit)
-    return odd & mask, _move(mask, odd & mask, distance), gaps & ~odd
-
-
-@inlined
-def _move(word: int, movers: int, distance: int) -> int:
-    return int(word & ~movers | shift_right(word & movers, distance))
+        odd = gaps  # becomes the bits with an odd number of gaps below them
+        for step in range(6):
+            odd ^= odd << (1 << step)
+        movers, gaps = odd & kept, gaps & ~odd
+        if movers:
+            kept = kept & ~movers | shift_right(movers, 1 << digit)
+            for row in range(len(line)):
+                line[row] = line[row] & ~movers | shift_right(line[row] & movers, 1 << digit)
 
 
 @inner

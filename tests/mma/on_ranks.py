@@ -8,7 +8,7 @@ if __name__ == "__main__":
     comm = pebblpy.world()
     for seed in range(12):
         instance, max_degree, best = awkward_instance(seed), [None, 2, 3][seed % 3], 3 + 7 * seed
-        found = check_against_brute_force(instance, max_degree, best, comm=comm)
+        found = check_against_brute_force(instance, max_degree, best, aided=seed % 2, comm=comm)
         assert found == pebblpy.solve(DominanceMMA(instance, max_degree), best=best).solutions
 
     larger = DominanceMMA(random_instance(300, 8, 8, seed=comm.size))

@@ -69,16 +69,24 @@ def near(expected, instance):
     return pytest.approx(expected, rel=0, abs=3e-12 * instance.weights.sum())
 
 
-def check_against_brute_force(instance, max_degree, best, **options):
+def unaided(problem):
+    """Without the local search, which finds most answers to a small instance by itself."""
+    problem.initial_solutions = list
+    return problem
+
+
+def check_against_brute_force(instance, max_degree, best, aided=False, **options):
     """Returns the enumeration, which both methods must give to the last bit."""
     expected = sorted(all_covers(instance, max_degree).values(), reverse=True)
     lists = []
     for method in METHODS:
-        plain = pebblpy.solve(method(instance, max_degree), **options)
+        problem = method(instance, max_degree)
+        problem = problem if aided else unaided(problem)
+        plain = pebblpy.solve(problem, **options)
         assert plain.status == "optimal"
         assert plain.value == near(expected[0], instance)
         check_solutions(instance, max_degree, plain.solutions)
-        lists.append(pebblpy.solve(method(instance, max_degree), best=best, **options).solutions)
+        lists.append(pebblpy.solve(problem, best=best, **options).solutions)
         assert [value for value, _ in lists[-1]] == near(expected[:best], instance)
         check_solutions(instance, max_degree, lists[-1])
     assert lists[0] == lists[1]

@@ -15,6 +15,7 @@ from pebblpy.apps.mma import (
     PublishedMMA,
     random_instance,
     read_instance,
+    workspace,
 )
 from tests.mma.oracle import (
     METHODS,
@@ -24,28 +25,30 @@ from tests.mma.oracle import (
     check_solutions,
     cover_of,
     near,
+    unaided,
 )
 from tests.support import run, shared
 
 instances = st.integers(0, 2**32).map(awkward_instance)
 degrees = st.sampled_from([None, None, None, 1, 2, 2, 3, 3, 4, 0])
 counts = st.sampled_from([2, 5, 25, 100, 5000])
+orders = st.sampled_from(["best", "depth", "breadth"])
 
 
 def examples(count):
     return settings(max_examples=count, derandomize=True, deadline=None)
 
 
-@examples(200)
+@examples(150)
 @given(instances, degrees, counts)
 def test_both_methods_agree_with_brute_force(instance, max_degree, best):
-    check_against_brute_force(instance, max_degree, best)
+    check_against_brute_force(instance, max_degree, best, aided=True)
 
 
 @examples(25)
-@given(instances, degrees, counts, st.sampled_from([2, 3]))
-def test_threads_give_the_serial_list(instance, max_degree, best, workers):
-    found = check_against_brute_force(instance, max_degree, best, workers=workers)
+@given(instances, degrees, counts, st.booleans(), st.sampled_from([2, 3]))
+def test_threads_give_the_serial_list(instance, max_degree, best, aided, workers):
+    found = check_against_brute_force(instance, max_degree, best, aided, workers=workers)
     assert found == pebblpy.solve(DominanceMMA(instance, max_degree), best=best).solutions
 
 
@@ -55,13 +58,22 @@ def test_ranks_give_the_serial_list(ranks):
     assert finished.stdout.strip() == f"agreed on {ranks} ranks", finished.stderr
 
 
-@examples(100)
-@given(instances, degrees, st.sampled_from(METHODS), st.sampled_from(["best", "depth", "breadth"]))
-def test_the_search_needs_no_heuristic(instance, max_degree, method, order):
-    problem = method(instance, max_degree)
-    problem.initial_solutions = list
-    result = pebblpy.solve(problem, order=order)
-    assert result.value == near(max(all_covers(instance, max_degree).values()), instance)
+@examples(200)
+@given(instances, degrees, counts, st.sampled_from(METHODS), orders)
+def test_the_search_needs_no_heuristic(instance, max_degree, best, method, order):
+    problem = unaided(method(instance, max_degree))
+    values = sorted(all_covers(instance, max_degree).values(), reverse=True)
+    assert pebblpy.solve(problem, order=order).value == near(values[0], instance)
+    found = pebblpy.solve(problem, order=order, best=best).solutions
+    assert [value for value, _ in found] == near(values[:best], instance)
+
+
+@pytest.mark.parametrize("tables", [1, 2, 3])
+def test_a_full_arena_changes_no_answer(monkeypatch, tables):
+    problem = unaided(DominanceMMA(random_instance(150, 6, 8, seed=tables)))
+    expected = pebblpy.solve(problem, best=10).solutions
+    monkeypatch.setattr(workspace, "ARENA_TABLES", tables)
+    assert pebblpy.solve(problem, best=10).solutions == expected
 
 
 @pytest.mark.parametrize("max_degree", [None, 2, 3, 4])
@@ -70,8 +82,7 @@ def test_methods_agree_beyond_brute_force(shape, max_degree):
     instance = random_instance(*shape, seed=5)
     first, second = (pebblpy.solve(method(instance, max_degree), best=40) for method in METHODS)
     assert first.solutions == second.solutions
-    problem = DominanceMMA(instance, max_degree)
-    problem.initial_solutions = list
+    problem = unaided(DominanceMMA(instance, max_degree))
     assert pebblpy.solve(problem).value == near(first.value, instance)
 
 
@@ -122,8 +133,7 @@ def test_a_planted_rule_is_found_in_a_large_instance(rows, features):
     planted = Monomial((2, 2 * features - 1))
     labels = planted.covers(table)
     instance = Instance(table, labels, np.where(labels, 4.0, 1.0))
-    problem = DominanceMMA(instance)
-    problem.initial_solutions = list
+    problem = unaided(DominanceMMA(instance))
     assert pebblpy.solve(problem).solutions == ((4.0 * labels.sum(), planted),)
 
 
