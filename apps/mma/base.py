@@ -29,15 +29,21 @@ class MonomialProblem(BaseProblem[Monomial]):
         self.tolerance = TOLERANCE * self.covers.total_weight
 
     def initial_solutions(self) -> Iterator[tuple[float, Monomial]]:
-        """As many as it takes to raise the cutoff above 0.
-
-        Until then nothing is pruned, and the empty cover is wanted, which is costly to rule out.
-        """
-        search = context()
-        for cover in distinct(chain(climbed_covers(self.covers), self._simple_covers())):
-            yield self.covers.solution(cover)
-            if not (search.enumerating and search.promising(0.0)):
-                return
+        covers, search = self.covers, context()
+        good = distinct(chain(climbed_covers(covers), self._simple_covers()))
+        best = next(good)
+        yield covers.solution(best)
+        if not search.enumerating:
+            return
+        # Until the cutoff is above 0 nothing is pruned, and the empty cover, which is costly to
+        # rule out, is still wanted.
+        while search.promising(0.0) and (cover := next(good, 0)):
+            yield covers.solution(cover)
+        # The runners-up often differ from the best by a few rows.
+        for cover in distinct(best & rows for rows in covers.satisfying):
+            close = cover.bit_count() > 0.8 * best.bit_count()
+            if close and search.seconds_left and search.promising(covers.value(cover)):
+                yield covers.solution(cover)
 
     def _simple_covers(self) -> Iterator[int]:
         literals, degrees = self.covers.columns.literals, range(1, min(self.covers.limit, 2) + 1)

@@ -5,15 +5,15 @@ from numpy.typing import NDArray
 
 from pebblpy.compiled import Words, kernel
 
-from .simd import LANES, add_where, lowest_bit, popcount, store_sums, zero_sums
+from .simd import LANES, add_where, highest_bit, lowest_bit, popcount, store_sums, zero_sums
 
 Indices = NDArray[np.uint32]
 """Unsigned, so that numba does not test each one for counting from the end."""
 
 HASH_FACTOR = 0x2545F4914F6CDD1D
 
-COARSE_BITS = 31
-"""How many low bits of a weight `weigh_columns` ignores, to fit its sums in 32 bits."""
+WEIGHT_BITS = 61
+"""The weights of all rows come to less than 2 to this power."""
 
 # Only other kernels call these, and leaving out their wrappers shortens the first run.
 _UNWRAPPED = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "error_model": "numpy"}
@@ -92,12 +92,18 @@ def find_cover(satisfying: Words, monomial: Words, rows: int, cover: Words) -> N
 
 
 @inner
-def weigh_columns(table: Words, columns: int, weights: Words, rows: Indices, totals: Words) -> None:
-    """For each column, the weight of the given rows that violate it, rounded down."""
+def weigh_columns(
+    table: Words, columns: int, weights: Words, rows: Indices, magnitude: int, totals: Words
+) -> None:
+    """For each column, the weight of the given rows that violate it, rounded down.
+
+    No such weight may exceed `magnitude` in size. Rounding lets the sums fit in 32 bits.
+    """
+    shift = highest_bit(magnitude >> 29 | 1)
     for first in range(0, columns, LANES):
         violated = table[1 + (first >> 6)]
         sums = zero_sums()
         for index in range(len(rows)):
             row = rows[index]
-            sums = add_where(sums, violated[row] >> (first & 63), weights[row] >> COARSE_BITS)
-        store_sums(sums, COARSE_BITS, totals, first)
+            sums = add_where(sums, violated[row] >> (first & 63), weights[row] >> shift)
+        store_sums(sums, shift, totals, first)

@@ -9,12 +9,10 @@ import numpy as np
 
 from pebblpy.compiled import Words, kernel
 
-from .bits import narrows_to, words_for
+from .bits import WEIGHT_BITS, narrows_to, words_for
 from .canonical import exclude, intersection
 from .instance import Instance
 from .monomial import Monomial
-
-WEIGHT_BITS = 61
 
 
 class Covers:

@@ -10,7 +10,18 @@ import numpy as np
 
 from pebblpy.compiled import Search, Words, cutoff, enumerating, kernel, offer, promising, push
 
-from .bits import Indices, copy, has, inlined, inner, members, size, toggle, weigh_columns
+from .bits import (
+    WEIGHT_BITS,
+    Indices,
+    copy,
+    has,
+    inlined,
+    inner,
+    members,
+    size,
+    toggle,
+    weigh_columns,
+)
 from .cancellation import cancel
 from .frames import Frame, build_frame
 from .repeats import is_repeat
@@ -71,13 +82,13 @@ def _expand_special(work: Workspace, node: Words, search: Search) -> None:
         copy(work.all_columns, sets_of(node).candidates)
         for sign in (EMPTY_COVER, -1, 1):
             node[SIGN] = sign
-            push(search, 0.0 if sign == EMPTY_COVER else 2.0**61 * work.unit, node)
+            push(search, 0.0 if sign == EMPTY_COVER else 2.0**WEIGHT_BITS * work.unit, node)
 
 
 @inlined
 def _floor(work: Workspace, search: Search) -> int:
     """The cutoff in units of weight, less what rounding it may have cost."""
-    return max(-1, int(min(max(cutoff(search) / work.unit, -1.0), 2.0**62)) - 1024)
+    return max(-1, int(min(max(cutoff(search) / work.unit, -1.0), 2.0 ** (WEIGHT_BITS + 1))) - 1024)
 
 
 @inner
@@ -123,7 +134,7 @@ def _probe(
     work: Workspace, node: Words, frame: Frame, slack: int, keep_dominated: bool
 ) -> tuple[int, Indices]:
     """List the candidates that can still help. Return their number and the uncancelled rows."""
-    table, residual = frame.table, work.residual
+    table, residual = frame.table, work.residual[: frame.weighted]
     count = np.uint64(0)
     for row in range(frame.weighted):
         work.rows[count] = row
@@ -132,8 +143,9 @@ def _probe(
     for row in range(frame.positives):
         positives += residual[row] != 0
     spared = work.rows[:positives]
-    weigh_columns(table, frame.columns, residual, spared, work.lost)
-    weigh_columns(table, frame.columns, residual, work.rows[positives:count], work.shed)
+    uncancelled, unshed = _total(residual[: frame.positives]), _total(residual[frame.positives :])
+    weigh_columns(table, frame.columns, residual, spared, uncancelled, work.lost)
+    weigh_columns(table, frame.columns, residual, work.rows[positives:count], -unshed, work.shed)
 
     # A candidate must uncover a negative row, or in an enumeration any row.
     useful = work.sets[0]
@@ -147,7 +159,6 @@ def _probe(
         work.live[np.uint64(live)] = position
         live += has(useful, position) & (work.lost[position] < slack)
     if work.limited:
-        unshed = _total(residual[frame.positives : frame.weighted])
         live = _probe_degree(work, work.limit - size(sets_of(node).imposed), live, slack + unshed)
     return live, spared
 
@@ -230,7 +241,8 @@ def _impose(
         stays = violated[row] & bit == 0
         bound += work.residual[row] * stays
         count += np.uint64(stays)
-    weigh_columns(frame.table, frame.columns, work.residual, work.other_rows[:count], work.lost)
+    rows = work.other_rows[:count]
+    weigh_columns(frame.table, frame.columns, work.residual, rows, bound - frame.base, work.lost)
 
     slack, full = bound - _floor(work, search), work.limited and size(imposed) == work.limit
     candidates[:] = 0

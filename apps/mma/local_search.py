@@ -8,7 +8,19 @@ import numpy as np
 
 from pebblpy.compiled import Words, kernel
 
-from .bits import Indices, copy, find_cover, has, inner, members, same, size, toggle, weigh_columns
+from .bits import (
+    WEIGHT_BITS,
+    Indices,
+    copy,
+    find_cover,
+    has,
+    inner,
+    members,
+    same,
+    size,
+    toggle,
+    weigh_columns,
+)
 from .covers import Covers, as_words
 from .instance import Instance
 from .monomial import Monomial
@@ -149,10 +161,11 @@ def _extend(hill: Hill, monomial: Words) -> tuple[int, int, int]:
     value, rows = _weigh(hill, monomial)
     best, work = -1, 20 + len(hill.cover)
     if size(monomial) < hill.limit:
-        weigh_columns(hill.table, len(hill.satisfying), hill.weights, rows, hill.uncovered)
+        columns = len(hill.satisfying)
+        weigh_columns(hill.table, columns, hill.weights, rows, 1 << WEIGHT_BITS, hill.uncovered)
         work += (len(rows) + 10) * len(monomial)
         least = 0
-        for column in range(len(hill.satisfying)):
+        for column in range(columns):
             if hill.uncovered[column] < least:
                 best, least = column, hill.uncovered[column]
     # The sums were rounded, so check the gain.
