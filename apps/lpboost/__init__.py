@@ -1,5 +1,7 @@
 """A readable rule classifier: LPBoost, with maximum monomial agreement as its pricing problem."""
 
+from typing import TYPE_CHECKING, Any
+
 from .dataset import Dataset
 from .model import Condition, Model, Rule
 from .model_file import load_model, model_json, save_model
@@ -7,7 +9,9 @@ from .predictions import Predictions, predict
 from .result import FitResult, Round
 from .settings import Settings
 from .table import Table, read_table
-from .training import fit
+
+if TYPE_CHECKING:
+    from .training import fit
 
 __all__ = [
     "Condition",
@@ -26,3 +30,12 @@ __all__ = [
     "read_table",
     "save_model",
 ]
+
+
+def __getattr__(name: str) -> Any:
+    """Import `fit` on first use, so that predicting does not wait for numba."""
+    if name != "fit":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from .training import fit
+
+    return fit

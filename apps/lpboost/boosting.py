@@ -30,6 +30,8 @@ class Budget:
     lp_work: float = math.inf
     nodes: int | None = None
     deadline: float = math.inf
+    exact_from: float = math.inf
+    """From this time on all pricing is exact, as only that tightens the bound."""
 
 
 class Search(NamedTuple):
@@ -140,6 +142,8 @@ class Boosting:
         return "work_limit" if spent else None
 
     def _heuristic_round(self) -> bool:
+        if clock() >= self.budget.exact_from:
+            return False
         instance = self.examples.instance(self.master.duals)
         starts = [column.monomial for column in self.master.active]
         found = local_search(instance, COLUMNS_PER_ROUND, self.max_degree, starts)

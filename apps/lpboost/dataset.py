@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from pebblpy import InputError
+from pebblpy import InputError, files
 
 from .model import Columns
-from .table import Table
+from .table import Table, read_table
 
 
 @dataclass(frozen=True)
@@ -17,6 +17,10 @@ class Dataset:
     columns: Columns
     labels: NDArray[np.object_]
     target: str
+
+    @classmethod
+    def read(cls, source: files.PathLike, target: str | None = None) -> "Dataset":
+        return cls.from_table(read_table(source), target)
 
     @classmethod
     def from_table(cls, table: Table, target: str | None = None) -> "Dataset":
@@ -40,6 +44,14 @@ class Dataset:
         """The commonest first, since the first class wins a tie."""
         counts = Counter(self.labels)
         return sorted(counts, key=lambda label: (-counts[label], label))
+
+    def check(self) -> None:
+        """Refuse arrays from Python that a file could not have given."""
+        if len(classes := self.classes) != 2 or not all(isinstance(c, str) for c in classes):
+            raise InputError(f"the labels must be two different strings, not {classes[:5]}")
+        for name, values in self.columns.items():
+            if values.shape != self.labels.shape or not np.isfinite(values).all():
+                raise InputError(f"column {name!r} must hold one finite number for each label")
 
     def subset(self, rows: NDArray[np.bool_]) -> "Dataset":
         columns = {name: values[rows] for name, values in self.columns.items()}

@@ -15,11 +15,10 @@ from numpy.typing import NDArray
 
 from pebblpy import InputError, files
 
-from ..mma import read_instance
-
 DEMO = "demo:breast-cancer"
 SEPARATORS = ",;\t|"
-GAPS = frozenset({"", "?", "NA", "N/A", "NaN", "nan"})
+OTHER_FORMATS = (".arff", ".parquet", ".xls", ".xlsx")
+GAPS = frozenset({"", "?", "NA", "N/A", "n/a", "NaN", "nan"})
 NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
 MMA_LINE = re.compile(r"([^;]*;)?( *[01]){2,}\s*")
 
@@ -70,6 +69,8 @@ def read_table(source: files.PathLike) -> Table:
     name = str(source)
     if name.startswith("demo:"):
         return _demo(name)
+    if name.lower().endswith(OTHER_FORMATS):
+        raise InputError(f"{name}: this format is not supported; save the table as CSV")
     text = files.read_text(source)
     first_line = text.lstrip().partition("\n")[0]
     if MMA_LINE.fullmatch(first_line):
@@ -89,6 +90,8 @@ def _demo(name: str) -> Table:
 
 
 def _mma_table(path: str) -> Table:
+    from ..mma import read_instance
+
     instance = read_instance(path)
     if np.ptp(instance.weights):
         log.warning("%s: the weights are ignored, and every row counts the same", path)
@@ -110,9 +113,10 @@ def _delimited_table(path: str, text: str, separator: str) -> Table:
     header = [name.strip() for name in records.pop(header_line)]
     for line, record in records.items():
         if len(record) != len(header):
+            hint = "; remove any title above the header" if line == min(records) else ""
             raise InputError(
                 f"{path}, line {line}: {len(record)} cells, but the header on line "
-                f"{header_line} has {len(header)}"
+                f"{header_line} has {len(header)}{hint}"
             )
     columns = list(zip(*records.values(), strict=True))
     _check_header(f"{path}, line {header_line}", header, columns)

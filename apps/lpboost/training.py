@@ -1,7 +1,7 @@
 """`fit`: from a table to a model, alone or with other ranks that help to price."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 
 import numpy as np
@@ -13,7 +13,7 @@ from pebblpy import clock, files
 
 from ..mma import Monomial, random_instance
 from .binarize import binarize, choose_conditions
-from .boosting import Boosting, Budget, Search
+from .boosting import MAX_GAP, Boosting, Budget, Search
 from .dataset import Dataset
 from .examples import Examples
 from .model import Model
@@ -21,7 +21,6 @@ from .refit import select_rules
 from .result import Accuracy, FitResult, Round, Status
 from .rules import build_model, essential
 from .settings import Settings
-from .table import read_table
 
 DEFAULT_ROUNDS = 60
 DEFAULT_LP_WORK = 7e4
@@ -29,7 +28,7 @@ DEFAULT_LP_WORK = 7e4
 DEFAULT_PRICING_WORK = 5e9
 """Nodes times examples times features, over all exact searches of a fit."""
 BOOSTING_SHARE = 0.8
-"""The part of a time limit after which the search gives way to the refit."""
+"""The part of a time limit after which a fit turns to its refit or, if plain, to its bound."""
 WEIGHT_DECIMALS = 2
 
 
@@ -47,19 +46,24 @@ def fit(
     Only rank 0 looks at `data`, and only there is `progress` called.
     """
     settings = settings or Settings()
+    run = partial(Search.run, workers=workers, comm=comm, seed=settings.seed)
+    dataset: Dataset
     training: _Training
+
+    def read() -> None:
+        nonlocal dataset
+        dataset = data if isinstance(data, Dataset) else Dataset.read(data, target)
 
     def start() -> None:
         nonlocal training
-        table = data if isinstance(data, Dataset) else Dataset.from_table(read_table(data), target)
-        training = _Training(table, settings, progress)
-
-    run = partial(Search.run, workers=workers, comm=comm, seed=settings.seed)
+        training = _Training(dataset, settings, progress)
 
     # The matrices are small, and BLAS's threads would only take cores from the search.
     with threadpool_limits(1), pebblpy.catch_signals():
+        pebblpy.on_root(comm, read)
+        # A trivial search loads the kernels on every rank, and refuses a bad `workers` early.
+        run(Search(random_instance(2, 1, 2, seed=0)))
         pebblpy.on_root(comm, start)
-        run(Search(random_instance(2, 1, 2, seed=0)))  # refuses bad `workers` before the work
         while search := pebblpy.on_root(comm, lambda: training.boosting.next_search()):
             result = run(search, progress=lambda moment: training.boosting.watch_search(moment))
             if comm is None or comm.rank == 0:
@@ -71,6 +75,7 @@ class _Training:
     """Rank 0's part of a fit."""
 
     def __init__(self, data: Dataset, settings: Settings, progress: Callable[[Round], None]):
+        data.check()
         self.started = clock()
         self.settings = settings
         self.data = data
@@ -91,7 +96,6 @@ class _Training:
     def result(self) -> FitResult:
         votes = self._lp_votes() if self.settings.plain else self._refitted_votes()
         model = build_model(votes, self.examples, self.conditions, self.classes, self.data.target)
-        predicted = _predict(model, self.data)
         return FitResult(
             model,
             self._status(),
@@ -100,7 +104,7 @@ class _Training:
             self.settings.degree_limit,
             train=_accuracy(model, self.data),
             holdout=_accuracy(model, self.held_out) if self.held_out else None,
-            warnings=(self._why_constant(predicted[0]),) if len(set(predicted)) == 1 else (),
+            warnings=tuple(self._warnings(model)),
             seconds=clock() - self.started,
         )
 
@@ -110,7 +114,7 @@ class _Training:
 
     def _budget(self) -> Budget:
         if self.settings.plain:
-            return Budget(deadline=self._deadline())
+            return Budget(deadline=self._deadline(), exact_from=self._deadline(BOOSTING_SHARE))
         nodes = math.ceil(DEFAULT_PRICING_WORK / max(self.examples.features.size, 1))
         lp_work = DEFAULT_LP_WORK * max(len(self.examples.counts), 1000)
         return Budget(DEFAULT_ROUNDS, lp_work, nodes, self._deadline(BOOSTING_SHARE))
@@ -143,18 +147,23 @@ class _Training:
         chosen = [Monomial(()), *(pool[rule] for rule in selection.rules)]
         return list(zip(chosen, selection.weights.round(WEIGHT_DECIMALS), strict=True))
 
-    def _why_constant(self, label: str) -> str:
+    def _warnings(self, model: Model) -> Iterator[str]:
+        label, *others = set(_predict(model, self.data))
+        if not others:
+            yield f"the model is constant: it predicts {label!r} for every row; {self._remedy()}."
+        elif self.settings.plain and self.boosting.state.objective <= MAX_GAP:
+            yield f"the LP has no margin, so its weights are arbitrary; {self._remedy()}."
+
+    def _remedy(self) -> str:
         if not self.conditions:
-            cause = "no column tells any rows apart"
-        elif self.nu > self.minority_share and (self.settings.plain or not self.boosting.pool):
-            cause = f"lower --nu below the rarer class's share, {self.minority_share:.3g}"
-        elif self._status() in ("time_limit", "interrupted"):
-            cause = "it needs more time"
-        elif self.settings.plain:
-            cause = "no rules give a margin at this nu; raise --nu, or drop --plain"
-        else:
-            cause = "no rule found makes the other class the likelier one"
-        return f"the model is constant: it predicts {label!r} for every training row; {cause}."
+            return "no column tells any rows apart"
+        if self._status() in ("time_limit", "interrupted"):
+            return "it needs more time"
+        if self.settings.plain and self.boosting.state.objective <= MAX_GAP:
+            return "raise --nu, or drop --plain"
+        if self.nu > self.minority_share:
+            return f"lower --nu below the rarer class's share, {self.minority_share:.3g}"
+        return "no rule found makes the other class the likelier one"
 
 
 def _predict(model: Model, data: Dataset) -> NDArray[np.object_]:

@@ -12,7 +12,7 @@ CLEAN = "width (cm),2nd,kind\n1.5,10,cat\n2,20,+1\n"
 def load(tmp_path, text, target=None):
     path = tmp_path / "data.csv"
     path.write_bytes(text.encode())
-    return Dataset.from_table(read_table(path), target)
+    return Dataset.read(path, target)
 
 
 @pytest.mark.parametrize(

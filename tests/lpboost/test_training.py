@@ -1,6 +1,7 @@
 """What a default fit gives on small tables whose right model is known."""
 
 import itertools
+import signal
 
 import numpy as np
 import pytest
@@ -76,8 +77,26 @@ def test_constant_columns_give_the_majority_and_a_warning():
     assert "no column" in result.warnings[0]
 
 
+def test_plain_fit_of_contradictory_rows_says_to_raise_nu():
+    result = fit(dataset("aabbab", x=[1, 1, 2, 2, 2, 1]), Settings(0.1, plain=True))
+    assert result.lp.bound == pytest.approx(0, abs=1e-9)
+    assert "raise --nu" in result.warnings[0]
+
+
+@pytest.mark.parametrize("data", [dataset("aa", x=[1, 2]), dataset("ab", x=[1, np.nan])])
+def test_bad_arrays_are_refused(data):
+    with pytest.raises(InputError):
+        fit(data)
+
+
 def test_an_expired_time_limit_is_reported():
     assert fit(noisy(), Settings(time_limit=0)).status == "time_limit"
+
+
+def test_a_signal_gives_the_model_so_far():
+    result = fit(noisy(), progress=lambda _: signal.raise_signal(signal.SIGTERM))
+    assert (result.status, result.lp.rounds) == ("interrupted", 1)
+    assert result.model.rules
 
 
 def test_workers_do_not_change_the_model():
