@@ -5,9 +5,11 @@ from .context import Context, context
 from .errors import InputError, ProblemError
 from .options import Keywords, Options
 from .problem import BaseProblem, DivisibleProblem, Order, Problem, Sense
+from .report import report_page
 from .result import Progress, RankStatistics, Result, Solution, Statistics, Status
 from .signals import catch_signals, signalled
 from .solver import simulate, solve
+from .transport.launcher import launcher_rank
 from .transport.simulator import Machine
 from .world import Communicator, on_root, world
 
@@ -33,7 +35,9 @@ __all__ = [
     "catch_signals",
     "clock",
     "context",
+    "launcher_rank",
     "on_root",
+    "report_page",
     "signalled",
     "simulate",
     "solve",

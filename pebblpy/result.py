@@ -61,6 +61,12 @@ class Statistics:
     ramp_up_nodes: int
 
     @property
+    def busy_share(self) -> float:
+        """The share of all the ranks' time that went into the search."""
+        total = len(self.ranks) * self.history[-1].seconds
+        return min(sum(rank.busy for rank in self.ranks) / total, 1.0) if total else 0.0
+
+    @property
     def transfers(self) -> dict[str, int]:
         """Nodes moved by each mechanism, over all ranks."""
         used = sorted({name for rank in self.ranks for name in rank.transfers})

@@ -39,7 +39,7 @@ def catch_signals() -> Iterator[None]:
 
 
 def _note(number: int, _: FrameType | None) -> None:
-    # A launcher may pass one Ctrl-C on twice, and has its own way to end the job.
+    # A second Ctrl-C gives up on stopping well. A launcher may pass one on twice, though.
     if number == signal.SIGINT and number in _received and not under_launcher():
         raise KeyboardInterrupt
     _received.append(number)

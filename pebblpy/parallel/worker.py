@@ -39,6 +39,7 @@ class Worker:
         self._scattered = 0
         self._fair_share = 0.0
         self._pullback = 0
+        self._worked_since_pullback = True
         self._chances = 0
         self._slice_seconds = 0.0
 
@@ -60,6 +61,7 @@ class Worker:
     def note_slice(self, nodes: int, seconds: float) -> None:
         self.expanded += nodes
         self._unreported_slices += 1
+        self._worked_since_pullback = True
         self._slice_seconds = seconds
         # Best-first ranks need to mix their good nodes; the other orders only need enough work.
         mixing = self._explorer.order in ("best", "dive") and not self._explorer.diving
@@ -68,9 +70,10 @@ class Worker:
     def tick(self) -> None:
         self._explorer.sweep()
         self._forget_pruned()
-        pulled = self._give(self._pullback, "pullback")
+        # Once a slice at most, or a node could pass to and fro for ever with no work done.
+        pulled = self._give(self._pullback, "pullback") if self._worked_since_pullback else []
         if pulled:
-            self._pullback = 0
+            self._pullback, self._worked_since_pullback = 0, False
         tokens = pulled + self._release()
         if tokens or self._report_is_due():
             self._report(tokens, bool(pulled))

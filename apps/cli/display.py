@@ -1,0 +1,71 @@
+"""Progress on standard error: one live line on a terminal, timed lines in a log."""
+
+import logging
+import sys
+import time
+from typing import TYPE_CHECKING
+
+import pebblpy
+
+if TYPE_CHECKING:
+    from rich.status import Status
+
+FIRST_LOG_LINE = 1.0
+LONGEST_LOG_SILENCE = 60.0
+"""Between these, a log gets a line each time the run has grown by half."""
+
+
+class Display(logging.Handler):
+    """Also a handler, so that the library's messages do not tear the live line."""
+
+    def __init__(self, enabled: bool) -> None:
+        super().__init__()
+        self.enabled = enabled
+        self._live: Status | None = None
+        self._started = pebblpy.clock()
+        self._line_due = FIRST_LOG_LINE
+
+    def update(self, text: str) -> None:
+        """Say where the work stands. Call it as often as is convenient."""
+        if not self.enabled:
+            return
+        seconds = pebblpy.clock() - self._started
+        if sys.stderr.isatty():
+            self._update_live(text)
+        elif seconds >= self._line_due:
+            self._line_due = seconds + min(max(seconds / 2, FIRST_LOG_LINE), LONGEST_LOG_SILENCE)
+            print(time.strftime("%H:%M:%S"), text, file=sys.stderr, flush=True)
+
+    def search_progress(self, moment: pebblpy.Progress) -> None:
+        self.update(
+            f"{moment.seconds:.1f} s  best {number(moment.value)}  bound {number(moment.bound)}  "
+            f"gap {percentage(moment.gap)}  {moment.nodes:,} nodes, {moment.open_nodes:,} open"
+        )
+
+    def emit(self, record: logging.LogRecord) -> None:
+        print(record.getMessage(), file=sys.stderr, flush=True)
+
+    def close(self) -> None:
+        if self._live:
+            self._live.stop()
+            self._live = None
+
+    def _update_live(self, text: str) -> None:
+        from rich.console import Console
+        from rich.text import Text
+
+        if self._live:
+            self._live.update(Text(text))
+        else:
+            self._live = Console(stderr=True).status(Text(text), refresh_per_second=5)
+            self._live.start()
+
+
+def number(value: float | None) -> str:
+    if value is None:
+        return "none"
+    return str(value) if isinstance(value, int) else f"{float(value):.12g}"
+
+
+def percentage(share: float) -> str:
+    return "unknown" if share == float("inf") else f"{100 * float(share):.3g}%"

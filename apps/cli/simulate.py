@@ -1,0 +1,87 @@
+"""`pebblpy simulate`."""
+
+from typing import Annotated, Any
+
+from typer import Option
+
+import pebblpy
+from pebblpy.units import parse_duration
+
+from . import kinds, options
+from .display import percentage
+from .shell import open_shell
+from .solve import result_fields, save, summary, title
+
+PROBE_SECONDS = 2.0
+
+
+def simulate(
+    kind: kinds.Kind,
+    arguments: kinds.Arguments = None,
+    ranks: Annotated[int, Option(metavar="N", help="How many ranks to simulate.")] = 64,
+    node_seconds: Annotated[
+        str | None,
+        Option(metavar="T", help="The cost of a node. By default a short real run measures it."),
+    ] = None,
+    latency: Annotated[str, Option(metavar="T", help="A message's time on the network.")] = "5us",
+    jitter: Annotated[
+        float, Option(metavar="X", help="Spread of the latency's logarithm; try 3 to find races.")
+    ] = pebblpy.Machine.jitter,
+    method: kinds.Method = None,
+    max_degree: kinds.MaxDegree = None,
+    best: options.Best = None,
+    within_abs: options.WithinAbs = None,
+    within_rel: options.WithinRel = None,
+    cutoff: options.Cutoff = None,
+    gap: options.Gap = 0.0,
+    time_limit: options.TimeLimit = None,
+    node_limit: options.NodeLimit = None,
+    order: options.Order = None,
+    cluster_size: options.ClusterSize = pebblpy.Options.cluster_size,
+    seed: options.Seed = 0,
+    report: options.Report = None,
+    as_json: options.Json = False,
+    quiet: options.Quiet = False,
+) -> None:
+    """Replay a parallel search in virtual time, to debug it or to size a job."""
+    keywords = pebblpy.Keywords(
+        best=best,
+        within_abs=within_abs,
+        within_rel=within_rel,
+        cutoff=cutoff,
+        gap=gap,
+        time_limit=time_limit,
+        node_limit=node_limit,
+        order=order,
+        cluster_size=cluster_size,
+        seed=seed,
+    )
+    pebblpy.Options.from_keywords(keywords)
+    with open_shell(as_json, quiet) as shell:
+        if not shell.is_root:
+            return
+        shell.comm = None  # a simulation needs one process, however many were launched
+        shell.check_outputs(report, inputs=kinds.files_named(kind, arguments or []))
+        loaded = kinds.load(kind, arguments or [], method, max_degree, None)
+        cost = parse_duration(node_seconds) if node_seconds else _measure(loaded.problem, keywords)
+        machine = pebblpy.Machine(ranks, cost, parse_duration(latency), jitter)
+        keywords["progress"] = shell.display.search_progress
+        result = pebblpy.simulate(loaded.problem, machine, **keywords)
+
+        if report:
+            save(report, pebblpy.report_page(result, f"Simulation of {title(kind, arguments)}"))
+        busy = result.statistics.busy_share
+        fields = result_fields(result, loaded)
+        fields |= {"simulated": True, "node_seconds": cost, "busy_share": busy}
+        heading = (
+            f"A simulation, with --node-seconds {cost:g} --seed {seed}. "
+            f"The ranks searched for {percentage(busy)} of the time."
+        )
+        shell.show(fields, f"{heading}\n{summary(result, fields['solutions'])}")
+        shell.exit_if_interrupted(result.status)
+
+
+def _measure(problem: pebblpy.BaseProblem[Any], keywords: pebblpy.Keywords) -> float:
+    """The mean cost of a node, to three digits so that the printed figure replays the run."""
+    probe = pebblpy.solve(problem, **(keywords | {"time_limit": PROBE_SECONDS, "node_limit": None}))
+    return float(f"{max(probe.statistics.ranks[0].busy / max(probe.nodes, 1), 1e-9):.3g}")

@@ -1,0 +1,139 @@
+"""`pebblpy solve`."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Option
+
+import pebblpy
+from pebblpy.files import write_text
+
+from . import kinds, options
+from .display import number, percentage
+from .shell import open_shell, plain_data, to_json
+
+MOST_SOLUTIONS_PRINTED = 100
+
+log = logging.getLogger("pebblpy")
+
+
+def solve(
+    kind: kinds.Kind,
+    arguments: kinds.Arguments = None,
+    method: kinds.Method = None,
+    max_degree: kinds.MaxDegree = None,
+    best: options.Best = None,
+    within_abs: options.WithinAbs = None,
+    within_rel: options.WithinRel = None,
+    cutoff: options.Cutoff = None,
+    gap: options.Gap = 0.0,
+    time_limit: options.TimeLimit = None,
+    node_limit: options.NodeLimit = None,
+    memory_limit: Annotated[
+        str | None,
+        Option(metavar="SIZE", help="For each process, such as 4GB. By default its fair share."),
+    ] = None,
+    checkpoint: options.Checkpoint = None,
+    checkpoint_every: options.CheckpointEvery = "10m",
+    order: options.Order = None,
+    workers: options.Workers = 1,
+    cluster_size: options.ClusterSize = pebblpy.Options.cluster_size,
+    seed: options.Seed = 0,
+    output: Annotated[
+        Path | None,
+        Option("--output", "-o", metavar="FILE", help="Keep the solutions here, as JSON."),
+    ] = None,
+    report: options.Report = None,
+    as_json: options.Json = False,
+    quiet: options.Quiet = False,
+) -> None:
+    """Find a proven optimum, or list the best solutions."""
+    keywords = pebblpy.Keywords(
+        best=best,
+        within_abs=within_abs,
+        within_rel=within_rel,
+        cutoff=cutoff,
+        gap=gap,
+        time_limit=time_limit,
+        node_limit=node_limit,
+        memory_limit=memory_limit,
+        checkpoint=checkpoint,
+        checkpoint_every=checkpoint_every,
+        order=order,
+        cluster_size=cluster_size,
+        seed=seed,
+    )
+    seconds_allowed = pebblpy.Options.from_keywords(keywords).time_limit
+    with open_shell(as_json, quiet) as shell:
+        shell.check_outputs(output, report, inputs=kinds.files_named(kind, arguments or []))
+        loaded = kinds.load(kind, arguments or [], method, max_degree, shell.comm)
+        set_up = pebblpy.clock() - loaded.parsed_at
+
+        def keep(solutions: Sequence[pebblpy.Solution[Any]]) -> None:
+            fields = {"status": "running", "value": solutions[0].value if solutions else None}
+            save(output, to_json({**fields, "solutions": _shown(solutions, loaded)}))
+
+        keywords["time_limit"] = max(seconds_allowed - set_up, 0.0)
+        keywords["progress"] = shell.display.search_progress
+        keywords["on_solutions"] = keep if output else None
+        result = pebblpy.solve(loaded.problem, workers=workers, comm=shell.comm, **keywords)
+        result = replace(result, seconds=set_up + result.seconds)
+
+        fields = result_fields(result, loaded)
+        saved = not shell.is_root or all(
+            [
+                not output or save(output, to_json(fields)),
+                not report or save(report, pebblpy.report_page(result, title(kind, arguments))),
+            ]
+        )
+        shell.show(fields, summary(result, fields["solutions"]))
+        shell.exit_if_interrupted(result.status)
+        if not saved:
+            raise SystemExit(1)
+
+
+def save(path: Path | None, text: str) -> bool:
+    """Write a file. A full disk is reported, and does not cost the search or its result."""
+    assert path
+    try:
+        write_text(path, text + "\n")
+    except OSError as error:
+        log.warning("%s was not written: %s.", path, error.strerror)
+        return False
+    return True
+
+
+def title(kind: str, arguments: list[str] | None) -> str:
+    return " ".join([kind, *(arguments or [])])
+
+
+def result_fields(result: pebblpy.Result[Any], loaded: kinds.Loaded) -> dict[str, Any]:
+    return {**result.to_dict(), "solutions": _shown(result.solutions, loaded)}
+
+
+def summary(result: pebblpy.Result[Any], solutions: list[dict[str, Any]]) -> str:
+    resumed = f" ({result.resumed_nodes:,} from earlier runs)" if result.resumed_nodes else ""
+    lines = [
+        f"status   {result.status}",
+        f"value    {number(result.value)}",
+        f"bound    {number(result.bound)} (gap {percentage(result.gap)})",
+        f"nodes    {result.nodes:,}{resumed}",
+        f"seconds  {result.seconds:.3f} on {result.ranks} worker{'s' * (result.ranks > 1)}",
+    ]
+    printed = solutions[:MOST_SOLUTIONS_PRINTED]
+    values = [number(entry["value"]) for entry in printed]
+    lines += [""] * bool(printed)
+    for value, entry in zip(values, printed, strict=True):
+        solution = plain_data(entry["solution"])
+        text = solution if solution and isinstance(solution, str) else to_json(solution)
+        lines.append(f"{value:<{max(map(len, values))}}  {text}")
+    if hidden := len(solutions) - len(printed):
+        lines.append(f"... and {hidden:,} more, which --json and -o list")
+    return "\n".join(lines)
+
+
+def _shown(solutions: Sequence[pebblpy.Solution[Any]], loaded: kinds.Loaded) -> list[Any]:
+    return [{"value": value, "solution": loaded.show(solution)} for value, solution in solutions]
