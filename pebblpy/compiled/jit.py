@@ -12,7 +12,7 @@ from typing import Any, TypeVar, overload
 
 import numba
 from numba.core import event
-from numba.core.caching import FunctionCache
+from numba.core.caching import FunctionCache, IndexDataCacheFile
 
 from ..clock import clock
 from ..transport.launcher import launcher_rank
@@ -48,7 +48,13 @@ class _Cache(FunctionCache):  # type: ignore[misc]
         return super()._index_key(signature, codegen), _source_digest(self._py_func.__module__)
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        loaded = super().load_overload(signature, context)
+        self._use_index_of(signature)
+        try:
+            loaded = super().load_overload(signature, context)
+        except (ImportError, AttributeError):  # the index names a class of another program
+            with suppress(OSError):
+                self._cache_file.flush()
+            loaded = None
         if loaded is None:
             _announce_compilation()
         return loaded
@@ -57,7 +63,15 @@ class _Cache(FunctionCache):  # type: ignore[misc]
         # Writers that race on a shared file system can corrupt the cache.
         if launcher_rank() == 0:
             with suppress(OSError):
+                self._use_index_of(signature)
                 super().save_overload(signature, compiled)
+
+    def _use_index_of(self, signature: Any) -> None:
+        """One index for each signature, so that programs which share a kernel share no file."""
+        name = hashlib.sha256(str(signature).encode()).hexdigest()[:12]
+        self._cache_file = IndexDataCacheFile(
+            self.cache_path, f"{self._impl.filename_base}.{name}", self._cache_file._source_stamp
+        )
 
 
 @cache
