@@ -49,6 +49,14 @@ def size(words: Words) -> int:
     return count
 
 
+@inner
+def total(weights: Words) -> int:
+    weight = 0
+    for row in range(len(weights)):
+        weight += weights[row]
+    return weight
+
+
 @inlined
 def narrows_to(first: Words, second: Words, result: Words) -> bool:
     """Whether the intersection of two sets is exactly `result`."""

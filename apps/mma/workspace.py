@@ -66,6 +66,7 @@ class Workspace(NamedTuple):
     live: Indices
     lost: Words
     shed: Words
+    merit: NDArray[np.float64]
     # For each chain, its imposed column or -1.
     holder: Words
     # Two sets of columns or positions.
@@ -101,6 +102,7 @@ def new_workspace(covers: Covers) -> Workspace:
         live=np.empty(width, np.uint32),
         lost=np.empty(width, np.int64),
         shed=np.empty(width, np.int64),
+        merit=np.empty(width),
         holder=np.empty(width, np.int64),
         sets=np.empty((2, words), np.int64),
         children=np.empty((MAX_CHILDREN, len(blank_node(words))), np.int64),

@@ -176,6 +176,19 @@ def test_the_fingerprint_follows_the_data_and_the_limit(method):
     assert fingerprint(1, 1) != fingerprint(1, None) != fingerprint(2, None)
 
 
+@pytest.mark.parametrize(
+    ("method", "other_kernel"),
+    [("DominanceMMA", "classes.best_split"), ("PublishedMMA", "expansion.expand")],
+)
+def test_a_method_does_not_load_the_other(method, other_kernel):
+    program = (
+        "import pebblpy, pebblpy.apps.mma as mma;"
+        f"pebblpy.solve(mma.{method}(mma.random_instance(30, 4, 3, seed=1)), best=3);"
+        f"print(mma.{other_kernel}.signatures)"
+    )
+    assert run(sys.executable, "-c", program).stdout == "[]\n"
+
+
 @pytest.mark.parametrize("max_degree", [-1, 1.5])
 def test_a_senseless_degree_limit_is_refused(max_degree):
     with pytest.raises(ValueError, match="max_degree"):
