@@ -42,6 +42,8 @@ def fit(
         float, Option(metavar="FRACTION", help="Set this share of rows aside to measure accuracy.")
     ] = 0.0,
     time_limit: options.TimeLimit = None,
+    checkpoint: options.Checkpoint = None,
+    checkpoint_every: options.CheckpointEvery = "10m",
     workers: options.Workers = 1,
     seed: options.Seed = 0,
     output: Annotated[
@@ -70,6 +72,8 @@ def fit(
             target=target,
             workers=workers,
             comm=shell.comm,
+            checkpoint=checkpoint,
+            checkpoint_every=checkpoint_every,
             progress=lambda state: shell.display.update(_progress_line(state)),
         )
         saved = not (output and shell.is_root) or save(output, lpboost.model_json(result.model))

@@ -1,8 +1,12 @@
 """`fit`: from a table to a model, alone or with other ranks that help to price."""
 
+import hashlib
 import math
 from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from dataclasses import asdict
 from functools import partial
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +20,7 @@ from .binarize import binarize, choose_conditions
 from .boosting import MAX_GAP, Boosting, Budget, Search
 from .dataset import Dataset
 from .examples import Examples
+from .journal import Journal, open_journal
 from .model import Model
 from .refit import select_rules
 from .result import Accuracy, FitResult, Round, Status
@@ -39,6 +44,8 @@ def fit(
     target: str | None = None,
     workers: int = 1,
     comm: "pebblpy.Communicator | None" = None,
+    checkpoint: files.PathLike | None = None,
+    checkpoint_every: float | str | None = None,
     progress: Callable[[Round], None] = lambda _: None,
 ) -> FitResult:
     """Train a classifier. With `comm` all ranks must call this, and all get the result.
@@ -46,7 +53,8 @@ def fit(
     Only rank 0 looks at `data`, and only there is `progress` called.
     """
     settings = settings or Settings()
-    run = partial(Search.run, workers=workers, comm=comm, seed=settings.seed)
+    every = pebblpy.Options.from_keywords({"checkpoint_every": checkpoint_every}).checkpoint_every
+    run = partial(Search.run, workers=workers, comm=comm, checkpoint_every=every)
     dataset: Dataset
     training: _Training
 
@@ -56,10 +64,17 @@ def fit(
 
     def start() -> None:
         nonlocal training
-        training = _Training(dataset, settings, progress)
+        journal = held.enter_context(open_journal(checkpoint, every, identity))
+        training = _Training(dataset, settings, progress, journal)
+
+    def identity() -> dict[str, Any]:
+        data = hashlib.sha256(repr((list(dataset.columns), list(dataset.labels))).encode())
+        for values in dataset.columns.values():
+            data.update(values.tobytes())
+        return {"table": data.digest(), **asdict(settings), "time_limit": None}
 
     # The matrices are small, and BLAS's threads would only take cores from the search.
-    with threadpool_limits(1), pebblpy.catch_signals():
+    with threadpool_limits(1), pebblpy.catch_signals(), ExitStack() as held:
         pebblpy.on_root(comm, read)
         # A trivial search loads the kernels on every rank, and refuses a bad `workers` early.
         run(Search(random_instance(2, 1, 2, seed=0)))
@@ -74,7 +89,9 @@ def fit(
 class _Training:
     """Rank 0's part of a fit."""
 
-    def __init__(self, data: Dataset, settings: Settings, progress: Callable[[Round], None]):
+    def __init__(
+        self, data: Dataset, settings: Settings, progress: Callable[[Round], None], journal: Journal
+    ):
         data.check()
         self.started = clock()
         self.settings = settings
@@ -90,7 +107,7 @@ class _Training:
         features = binarize(self.data.columns, self.conditions, len(positive))
         self.examples = Examples.merging(features, positive)
         self.boosting = Boosting(
-            self.examples, self.nu, settings.degree_limit, self._budget(), progress
+            self.examples, self.nu, settings.degree_limit, self._budget(), progress, journal
         )
 
     def result(self) -> FitResult:

@@ -1,0 +1,55 @@
+"""A fit's checkpoints: its own state, and a subfolder for the exact search in progress."""
+
+import hashlib
+import logging
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from pebblpy import clock, files
+from pebblpy.checkpoint import CheckpointFolder
+
+SEARCH_PREFIX = "pebblpy-search-"
+
+log = logging.getLogger("pebblpy")
+
+
+class Journal:
+    """Without a folder it saves nothing, so that a fit need not ask whether it has one."""
+
+    def __init__(self, folder: CheckpointFolder | None = None, every: float = 0.0) -> None:
+        self.folder, self.every = folder, every
+        self.saved = folder.load() if folder else None
+        """The state that an earlier run left, if any."""
+        self._due = clock() + every
+        if folder and self.saved is not None:
+            log.info("Resuming the fit from %s.", folder.path)
+
+    def save_if_due(self, state: Callable[[], Any]) -> None:
+        if clock() >= self._due:
+            self.save(state)
+
+    def save(self, state: Callable[[], Any], search: bytes | None = None) -> Path | None:
+        """Save, and return the folder for the search that these bytes identify."""
+        if not self.folder:
+            return None
+        name = search and SEARCH_PREFIX + hashlib.sha256(search).hexdigest()[:16]
+        if self.folder.save(state()):
+            for path in self.folder.path.glob(SEARCH_PREFIX + "[0-9a-f]" * 16):
+                if path.name != name:
+                    shutil.rmtree(path, ignore_errors=True)
+        self._due = clock() + self.every
+        return self.folder.path.resolve() / name if name else None
+
+
+@contextmanager
+def open_journal(
+    path: files.PathLike | None, every: float, identity: Callable[[], dict[str, Any]]
+) -> Iterator[Journal]:
+    if path is None:
+        yield Journal()
+        return
+    with CheckpointFolder(path, {"problem": "fit", **identity()}) as folder:
+        yield Journal(folder, every)
