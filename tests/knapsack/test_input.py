@@ -1,0 +1,74 @@
+import gzip
+import json
+from fractions import Fraction
+
+import pytest
+
+from pebblpy import InputError
+from pebblpy.apps.knapsack import Instance, read_instance
+from pebblpy.apps.knapsack import instance as limits
+from tests.support import pebblpy
+
+CAMPING = "10\ntent 6 30\nstove 4.5 14\nsleeping bag 4 16.5\n"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        CAMPING,
+        CAMPING.rstrip(),
+        "\ufeff" + CAMPING.replace("\n", "\r\n"),
+        "\n" + CAMPING.replace(" ", " \t").replace("\n", " \n\n"),
+        CAMPING.replace("10", "1e1").replace("4.5", "+4.50"),
+    ],
+)
+def test_files_as_people_save_them(tmp_path, text):
+    (tmp_path / "plain").write_bytes(text.encode())
+    (tmp_path / "packed.gz").write_bytes(gzip.compress(text.encode()))
+    for instance in map(read_instance, tmp_path.iterdir()):
+        assert (instance.capacity, instance.weights) == (10, (6, Fraction(9, 2), 4))
+        assert instance.values == (30, 14, Fraction(33, 2))
+        assert instance.names_of((0, 2)) == ["tent", "sleeping bag"]
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "cause"),
+    [
+        ("\n\n", 1, "empty"),
+        ("a 1 2\n", 1, "the capacity alone"),
+        ("\nten\na 1 2\n", 2, "capacity 'ten' is not a number"),
+        ("-1\n", 1, "negative"),
+        ("5\na 1 2\n\nb 1\n", 4, "a name, a weight and a value"),
+        ("5\na 1 2 3\n", 2, "a name, a weight and a value"),
+        ("5\na,1,2\n", 2, "with spaces between"),
+        ("5\na 1,5 2\n", 2, "weight '1,5' is not a number"),
+        ("5\n\na 1 2\nb -1 2\n", 4, "weight '-1' is negative"),
+        ("5\na 1 nan\n", 2, "not finite"),
+        ("5\na 1e999999999 1\n", 2, "exponent"),
+        ("5\na 1e-40 1\nb 1 1\n", 3, "more than 30 digits"),
+        ("5\na 1 9007199254740992\nb 1 1\n", 3, r"more than 2\^53"),
+    ],
+)
+def test_an_error_names_the_file_the_line_and_the_cause(tmp_path, text, line, cause):
+    (tmp_path / "bad").write_text(text)
+    with pytest.raises(InputError, match=f"bad, line {line}: .*{cause}"):
+        read_instance(tmp_path / "bad")
+
+
+def test_an_instance_checks_its_arguments(monkeypatch):
+    with pytest.raises(InputError, match="one entry for each item"):
+        Instance(1, [1, 2], [1])
+    with pytest.raises(InputError, match="item 1: the value 'None' is not a number"):
+        Instance(1, [1, 2], [1, None])
+    monkeypatch.setattr(limits, "MAX_ITEMS", 2)
+    with pytest.raises(InputError, match="more than 2 items"):
+        Instance(1, [1, 2, 3], [1, 2, 3])
+
+
+def test_the_command_prints_names(tmp_path):
+    (tmp_path / "camping").write_text(CAMPING)
+    done = pebblpy("solve", "knapsack", tmp_path / "camping", "--best", 2, "--json")
+    assert json.loads(done.stdout)["solutions"] == [
+        {"value": 46.5, "solution": ["tent", "sleeping bag"]},
+        {"value": 30.5, "solution": ["stove", "sleeping bag"]},
+    ]
