@@ -44,7 +44,9 @@ def expand(data: Any, node: Words, search: Search) -> None:
     rate_candidates(work, frame.columns, bound - floor)
     node[HINT] = frame.hint
     children = 0
-    while live > REBOUND_SHARE * frame.columns and children < MAX_CHILDREN:
+    for _ in range(MAX_CHILDREN):
+        if live <= REBOUND_SHARE * frame.columns:
+            break
         position, child = choose(work, live), work.children[children]
         copy(node, child)
         _offer_monomial(work, child, impose(work, child, frame, position), search)

@@ -18,7 +18,9 @@ SIGN, HINT = 0, -1
 # The sign is 1 or -1 for the class that the monomial favours, except in these two nodes.
 ROOT, EMPTY_COVER = 0, 2
 
-MAX_CHILDREN = 24
+MAX_CHILDREN = 32
+"""Keeps one step short, however many candidates there are."""
+
 ARENA_TABLES = 12
 """How many tables of the root's size fit in the arena. Most tables are far smaller."""
 
