@@ -1,13 +1,13 @@
 """The ranks that a launcher started, and reading input on just the first of them."""
 
-import os
 import sys
 from collections.abc import Callable
 from functools import cache
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
+from .cores import limit_library_threads
 from .errors import InputError
-from .transport.launcher import launcher_size, under_launcher
+from .transport.launcher import launched_alone, launcher, launcher_size, under_launcher
 
 if TYPE_CHECKING:
     from mpi4py import MPI
@@ -16,48 +16,42 @@ Communicator: TypeAlias = "MPI.Intracomm"
 
 T = TypeVar("T")
 
-_FIXES = (
-    "Start it with the mpiexec that belongs to that library, or with srun --mpi=pmi2 for MPICH "
-    "and --mpi=pmix for Open MPI. To use the site's own MPI, run `pip uninstall mpich` or set "
-    "MPI4PY_MPIABI=openmpi. `pebblpy doctor` shows what is found"
-)
-
 
 @cache
 def world() -> "Communicator | None":
     """The communicator of all launched ranks, or None, without starting MPI, if there are none.
 
-    From then on an exception that nobody catches ends the whole job.
+    From then on an exception that nobody catches ends the whole job, and BLAS and numba use
+    one thread in each rank. A launcher that does not match mpi4py's MPI is an `InputError`.
     """
     if not under_launcher():
         return None
-    _prefer_open_mpi_under_its_launchers()
     try:
-        from .transport import mpi
-    except (ImportError, RuntimeError) as error:
-        raise InputError(
-            f"no MPI library could be loaded ({str(error).splitlines()[0]}). Load your site's "
-            "MPI module, or install the extra: pip install '.[mpich]'"
-        ) from None
-    comm = mpi.MPI.COMM_WORLD
-    if comm.size == 1 and launcher_size() > 1:
-        library = mpi.MPI.get_vendor()[0]
-        raise InputError(
-            f"the launcher started {launcher_size()} processes, but mpi4py's MPI ({library}) sees "
-            f"each as alone, so each would solve the whole problem. {_FIXES}"
-        )
+        comm = _start_mpi()
+    except InputError:
+        if launched_alone():  # one process does as well without MPI
+            return None
+        raise
     if comm.size > 1:
+        from .transport import mpi
+
         sys.excepthook = mpi.abort_on_exception
+        limit_library_threads()
     return comm
 
 
-def _prefer_open_mpi_under_its_launchers() -> None:
-    """The mpich wheel shadows the system's MPI, and would abort in the import under PMIx."""
-    from importlib.metadata import distributions
+def _start_mpi() -> Communicator:
+    from .transport.library import load_library
 
-    chosen = "MPI4PY_MPIABI" in os.environ or "MPI4PY_LIBMPI" in os.environ
-    if "PMIX_RANK" in os.environ and not chosen and any(distributions(name="mpich")):
-        os.environ["MPI4PY_MPIABI"] = "openmpi"
+    library = load_library()
+    from mpi4py import MPI
+
+    if not MPI.Is_initialized() and not library.cannot_start_under(launcher()):
+        MPI.Init_thread()
+    # Ranks that each believe they are alone would each solve the whole problem.
+    if not MPI.Is_initialized() or MPI.COMM_WORLD.size == 1 < launcher_size():
+        raise InputError(library.mismatch(launcher()))
+    return MPI.COMM_WORLD
 
 
 def on_root(comm: "Communicator | None", function: Callable[[], T]) -> T:

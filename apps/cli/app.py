@@ -1,7 +1,6 @@
 """The list of commands, and how errors become messages and exit statuses."""
 
 import io
-import os
 import sys
 import time
 from contextlib import redirect_stderr, redirect_stdout
@@ -9,6 +8,7 @@ from contextlib import redirect_stderr, redirect_stdout
 import typer
 
 import pebblpy
+from pebblpy.cores import limit_library_threads
 
 from .doctor import doctor
 from .fit import fit
@@ -33,9 +33,7 @@ app.command()(doctor)
 
 
 def main() -> None:
-    # The search brings its own workers. These are read when each library is first imported.
-    for library in ("OMP", "OPENBLAS", "MKL", "NUMBA"):
-        os.environ.setdefault(f"{library}_NUM_THREADS", "1")
+    limit_library_threads()  # the search brings its own workers
     first = pebblpy.launcher_rank() == 0
     try:
         if first:
