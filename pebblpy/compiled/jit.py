@@ -12,7 +12,7 @@ from typing import Any, TypeVar, overload
 
 import numba
 from numba.core import event
-from numba.core.caching import FunctionCache, IndexDataCacheFile
+from numba.core.caching import FunctionCache, IndexDataCacheFile, NullCache
 
 from ..clock import clock
 from ..transport.launcher import launcher_rank
@@ -35,23 +35,37 @@ def kernel(function: Any = None, /, *, allocates: bool = True, **options: Any) -
 
     def compile_lazily(function: Any) -> Any:
         compiled = numba.njit(nogil=True, _nrt=allocates, **options)(function)
-        with suppress(RuntimeError):  # no folder can hold a cache, so every run compiles
-            compiled._cache = _Cache(function)
+        compiled._cache = _cache_for(function)
         return compiled
 
     return compile_lazily(function) if function else compile_lazily
 
 
-class _Cache(FunctionCache):  # type: ignore[misc]
-    def _index_key(self, signature: Any, codegen: Any) -> Any:
-        # numba looks only at the function's own file, and would keep a stale copy of a callee.
-        return super()._index_key(signature, codegen), _source_digest(self._py_func.__module__)
+def cache_folder() -> Path | None:
+    """Where the engine's kernels are kept, or None if numba finds no folder that it can write."""
+    path = _cache_for(kernel).cache_path
+    return Path(path) if path else None
 
+
+def _cache_for(function: Callable[..., Any]) -> Any:
+    try:
+        return _Cache(function)
+    except RuntimeError:
+        typed_at_a_prompt = not Path(function.__code__.co_filename).is_file()
+        return NullCache() if typed_at_a_prompt else _NoFolder()
+
+
+class _NoFolder(NullCache):  # type: ignore[misc]
+    def load_overload(self, signature: Any, context: Any) -> None:
+        _warn_of_no_folder()
+
+
+class _Cache(FunctionCache):  # type: ignore[misc]
     def load_overload(self, signature: Any, context: Any) -> Any:
-        self._use_index_of(signature)
+        self._use_files_of(signature, context.codegen())
         try:
             loaded = super().load_overload(signature, context)
-        except (ImportError, AttributeError):  # the index names a class of another program
+        except Exception:  # the files are damaged, or name a class of another program
             with suppress(OSError):
                 self._cache_file.flush()
             loaded = None
@@ -60,17 +74,31 @@ class _Cache(FunctionCache):  # type: ignore[misc]
         return loaded
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
-        # Writers that race on a shared file system can corrupt the cache.
-        if launcher_rank() == 0:
+        if launcher_rank() == 0:  # the others would only write the same files again
             with suppress(OSError):
-                self._use_index_of(signature)
+                self._use_files_of(signature, compiled.codegen)
                 super().save_overload(signature, compiled)
 
-    def _use_index_of(self, signature: Any) -> None:
-        """One index for each signature, so that programs which share a kernel share no file."""
-        name = hashlib.sha256(str(signature).encode()).hexdigest()[:12]
-        self._cache_file = IndexDataCacheFile(
+    def _use_files_of(self, signature: Any, codegen: Any) -> None:
+        """Name the files after all that the machine code depends on.
+
+        numba looks only at the function's own file, and would keep a stale copy of a callee.
+        It also numbers its files, so jobs that compile at once could swap their code.
+        """
+        sources = _source_digest(self._py_func.__module__)
+        inputs = str(signature), codegen.magic_tuple(), sources, numba.__version__
+        name = hashlib.sha256(repr(inputs).encode()).hexdigest()[:16]
+        self._cache_file: Any = IndexDataCacheFile(
             self.cache_path, f"{self._impl.filename_base}.{name}", self._cache_file._source_stamp
+        )
+
+
+@cache
+def _warn_of_no_folder() -> None:
+    if launcher_rank() == 0:
+        log.warning(
+            "Every run has to compile the kernels, as there is no folder to keep them in. "
+            "Set NUMBA_CACHE_DIR to one that you can write."
         )
 
 
