@@ -67,7 +67,7 @@ class Instance:
         total_value: Exact = 0
         for item, weight in zip(self.usable, weights, strict=True):
             total_weight += weight
-            total_value += abs(self.values[item])
+            total_value += max(self.values[item], -self.values[item])
             if total_weight >= 10**MAX_WEIGHT_DIGITS:
                 raise ItemError(
                     item,

@@ -18,17 +18,17 @@ class Filling(NamedTuple):
 
     ranking: Words
     whole_items: int
-    count: float
+    items: float
     value: float
     weight_price: float
 
 
 class Relaxation(NamedTuple):
-    """Prices that bound the solutions with at most `count` items, or at least if negative."""
+    """Prices that bound the solutions with at most `limit` items, or at least if negative."""
 
     weight_price: float
     item_price: float
-    count: int
+    limit: int
     bound: float
 
     def margins(self, items: Scaled) -> NDArray[np.float64]:
@@ -80,19 +80,19 @@ def _with_count(
     """
     best = Relaxation(start.weight_price, 0.0, count, start.value)
     direction = 1 if allowed[0] <= start.whole_items else -1
-    barred = (start.count, start.value)
-    for _ in range(MOST_PRICE_STEPS if start.count != count else 0):
+    barred = (start.items, start.value)
+    for _ in range(MOST_PRICE_STEPS if start.items != count else 0):
         price = (barred[1] - allowed[1]) / (barred[0] - allowed[0])
         if direction * price <= 0:
             break
         filling = fill(items, price)
-        bound = filling.value + price * (count - filling.count)
+        bound = filling.value + price * (count - filling.items)
         if bound < best.bound:
             best = Relaxation(filling.weight_price, price, count, bound)
         if math.isclose(bound, allowed[1] + price * (count - allowed[0]), rel_tol=1e-14):
             break
-        if direction * (filling.count - count) > 0:
-            barred = (filling.count, filling.value)
+        if direction * (filling.items - count) > 0:
+            barred = (filling.items, filling.value)
         else:
-            allowed = (filling.count, filling.value)
+            allowed = (filling.items, filling.value)
     return best
