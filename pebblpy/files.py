@@ -15,18 +15,23 @@ from .errors import InputError
 PathLike = str | os.PathLike[str]
 
 
-def read_text(path: PathLike) -> str:
-    """The text of a UTF-8 file, gzipped if its name ends in .gz, with lines ending in \\n."""
+def read_text(path: PathLike, encoding: str = "UTF-8", advice: str = "save it as UTF-8") -> str:
+    """The text of a file, gzipped if its name ends in .gz, with lines ending in \\n.
+
+    `advice` ends the message about a file in another encoding.
+    """
     opener = gzip.open if Path(path).suffix.lower() == ".gz" else open
     try:
-        with opener(path, "rt", encoding="utf-8-sig") as file:
+        with opener(path, "rt", encoding=encoding) as file:
             text: str = file.read()
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
-        raise InputError(f"{path}, line {line}: this is not UTF-8 text") from None
+        raise InputError(f"{path}, line {line}: this is not {encoding} text; {advice}") from None
+    except (LookupError, UnicodeError) as error:
+        raise InputError(f"{path}: {error}; {advice}") from None
     except (OSError, EOFError, zlib.error) as error:
         raise InputError(f"{path}: {getattr(error, 'strerror', None) or error}") from None
-    return text
+    return text.removeprefix("\N{BYTE ORDER MARK}")
 
 
 def check_writable(path: PathLike) -> None:

@@ -1,0 +1,59 @@
+"""The options of every command that reads a table."""
+
+import inspect
+from collections.abc import Callable
+from functools import wraps
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+DATA_HELP = "A table (CSV, TSV, ARFF, Parquet, Excel), an MMA file or demo:breast-cancer."
+
+Data = Annotated[str, Argument(metavar="DATA", help=DATA_HELP)]
+
+
+def _options(
+    encoding: Annotated[
+        str, Option(metavar="NAME", help="The file's encoding, such as cp1252 or utf-16.")
+    ] = "UTF-8",
+    separator: Annotated[
+        str | None, Option(metavar="CHAR", help="What divides cells, if not , ; | or a tab.")
+    ] = None,
+    decimal: Annotated[
+        str | None, Option(metavar="CHAR", help="The decimal mark, if the file leaves it in doubt.")
+    ] = None,
+    header_line: Annotated[
+        int | None, Option(metavar="N", help="The line that names the columns, below any title.")
+    ] = None,
+    no_header: Annotated[
+        bool, Option("--no-header", help="Call the columns column1, column2 and so on.")
+    ] = False,
+    sheet: Annotated[
+        str | None, Option(metavar="NAME", help="The sheet of a workbook. By default the first.")
+    ] = None,
+    missing: Annotated[
+        list[str] | None, Option(metavar="VALUE", help="This value marks a gap. Repeatable.")
+    ] = None,
+    text: Annotated[
+        list[str] | None, Option(metavar="COLUMN", help="This column holds categories. Repeatable.")
+    ] = None,
+) -> None:
+    """The fields of `Reading`, as typer needs to see them."""
+
+
+def with_reading(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command these options, which reach it as one argument named `reading`."""
+    own = [p for p in inspect.signature(command).parameters.values() if p.name != "reading"]
+    added = inspect.signature(_options).parameters
+
+    @wraps(command)
+    def run(**arguments: Any) -> None:
+        from ..lpboost.tables import Reading
+
+        given = {name: value for name in added if (value := arguments.pop(name)) is not None}
+        command(**arguments, reading=Reading(**given))
+
+    parameters = [*own, *added.values()]
+    run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return run

@@ -1,0 +1,101 @@
+"""A table that has been read, and the ways to take typed columns out of it."""
+
+import logging
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from difflib import get_close_matches
+from functools import cached_property, partial
+from typing import Any
+
+import pandas as pd
+
+from pebblpy import InputError
+
+from .cells import CellError, spelling
+from .column import Column, Kind
+from .labels import class_labels
+
+log = logging.getLogger("pebblpy")
+
+
+@dataclass(frozen=True)
+class Table:
+    """A column is typed only when it is asked for, so a fault in an unused one does no harm."""
+
+    source: str
+    columns: dict[str, Column]
+    lines: Sequence[int]
+    """Where each row starts in the file."""
+    line_word: str = "line"
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    @property
+    def names(self) -> list[str]:
+        return list(self.columns)
+
+    @cached_property
+    def frame(self) -> pd.DataFrame:
+        """Every column: numbers as floats, text as categories, and booleans."""
+        return self._frame({name: self._inferred(name) for name in self.columns})
+
+    def split(self, target: str | None = None) -> tuple[pd.DataFrame, pd.Series]:
+        """The features, and the labels of `target` (by default the last column) as written."""
+        if len(self.columns) < 2:
+            raise InputError(
+                f"{self.source}: found one column only; if there are more, "
+                "say what divides them with --separator"
+            )
+        target = self.names[-1] if target is None else self.find([target])[target]
+        features = {name: self._inferred(name) for name in self.columns if name != target}
+        with self._placing_errors(target):
+            labels = class_labels(self.columns[target], partial(self.warn, target))
+        return self._frame(features), pd.Series(labels, name=target, dtype=object)
+
+    def select(self, kinds: Mapping[str, Kind]) -> pd.DataFrame:
+        """These columns, each as the given kind, whatever its values in this file suggest."""
+        values = {}
+        for wanted, name in self.find(kinds).items():
+            with self._placing_errors(name):
+                values[wanted] = self.columns[name].as_kind(kinds[wanted])
+        return self._frame(values)
+
+    def find(self, wanted: Collection[str]) -> dict[str, str]:
+        """The table's own name for each of these, which may be in another letter case."""
+        found = {name: self._own_name(name, wanted) for name in wanted}
+        if absent := [name for name, own in found.items() if not own]:
+            close = get_close_matches(absent[0], self.columns.keys() - set(wanted), n=1)
+            hint = f" (there is one named {close[0]!r})" if close else ""
+            listed = ", ".join(map(repr, absent))
+            raise InputError(f"{self.source}: no column is named {listed}{hint}")
+        return found
+
+    def warn(self, name: str, message: str) -> None:
+        log.warning("%s, column %r: %s", self.source, name, message)
+
+    def _own_name(self, name: str, taken: Collection[str]) -> str:
+        if spelling(name) in self.columns:
+            return spelling(name)
+        key = spelling(name).casefold()
+        alike = [own for own in self.columns if own.casefold() == key and own not in taken]
+        if len(alike) != 1:
+            return ""
+        self.warn(alike[0], f"taken to be {name!r}")
+        return alike[0]
+
+    def _inferred(self, name: str) -> Any:
+        with self._placing_errors(name):
+            return self.columns[name].inferred(partial(self.warn, name))
+
+    def _frame(self, values: dict[str, Any]) -> pd.DataFrame:
+        return pd.DataFrame(values, index=pd.RangeIndex(len(self)))
+
+    @contextmanager
+    def _placing_errors(self, name: str) -> Iterator[None]:
+        try:
+            yield
+        except CellError as error:
+            place = f"{self.source}, {self.line_word} {self.lines[error.row]}, column {name!r}"
+            raise InputError(f"{place}: {error}") from None
