@@ -85,16 +85,21 @@ def _order_of_doubt(items: Scaled, leading: Relaxation) -> tuple[Words, NDArray[
     """The items by the cost of their flip, and which of them the base solution holds."""
     item_price = LEAN * leading.item_price
     filling = fill(items, item_price)
-    margins = leading._replace(weight_price=filling.weight_price, item_price=item_price).margins
+    leaning = leading._replace(weight_price=filling.weight_price, item_price=item_price)
+    flip_costs = np.abs(leaning.margins(items.weights, items.values))
     past_break = np.argsort(filling.ranking) - filling.whole_items
-    return np.lexsort((np.abs(past_break), np.abs(margins(items)))), past_break < 0
+    return np.lexsort((np.abs(past_break), flip_costs)), past_break < 0
 
 
 def _flip_gains(items: Scaled, signs: Words, relaxation: Relaxation) -> Floats:
-    """What each flip gains beyond its price, rounded up."""
-    price = relaxation.weight_price * items.weights + abs(relaxation.item_price)
-    gains: Floats = signs * relaxation.margins(items) + FLOAT_ERROR * (np.abs(items.values) + price)
-    return gains
+    """What each flip gains beyond its price, rounded up.
+
+    Extra precision keeps the sum of those roundings below one unit for the largest values.
+    """
+    weights, values = np.array([items.weights, items.values], np.longdouble)
+    size = np.abs(values) + relaxation.weight_price * weights + abs(relaxation.item_price)
+    gains = signs * relaxation.margins(weights, values) + 4 * np.finfo(np.longdouble).eps * size
+    return np.array(gains, np.float64)
 
 
 def _better_flips(items: Scaled, signs: Words) -> Words:

@@ -1,7 +1,7 @@
 """Linear relaxations, which put a price on weight and on the number of items."""
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,9 +31,9 @@ class Relaxation(NamedTuple):
     limit: int
     bound: float
 
-    def margins(self, items: Scaled) -> NDArray[np.float64]:
+    def margins(self, weights: NDArray[Any], values: NDArray[Any]) -> NDArray[Any]:
         """What each item is worth beyond its price."""
-        return items.values - self.item_price - self.weight_price * items.weights
+        return np.asarray(values - self.item_price - self.weight_price * weights)
 
 
 def fill(items: Scaled, item_price: float) -> Filling:

@@ -2,12 +2,13 @@ import sys
 
 import pytest
 
+from pebblpy.apps.knapsack import Knapsack
 from tests.knapsack.on_ranks import check_optima
 from tests.support import run, shared
 
 
 def test_the_optima_serially():
-    check_optima(shared("data/knapsack"))
+    check_optima(shared("data/knapsack"), Knapsack)
 
 
 @pytest.mark.parametrize("ranks", [2, 3, 8, 16])

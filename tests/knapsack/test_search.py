@@ -101,6 +101,13 @@ def test_ten_thousand_items_take_few_nodes(kind):
     assert pebblpy.solve(problem, node_limit=100_000).status == "optimal"
 
 
+def test_the_bound_stays_tight_for_the_largest_values():
+    weights = [2**47 + item**2 for item in range(60)]
+    instance = Instance(sum(weights[10:40]), weights, weights)
+    result = pebblpy.solve(Knapsack(instance), node_limit=100_000)
+    assert (result.status, result.value) == ("optimal", instance.capacity)
+
+
 def test_decimals_fit_as_written():
     assert pebblpy.solve(Knapsack(Instance(0.3, [0.1, 0.2], [0.1, 0.2]))).solutions == (
         (0.3, (0, 1)),
