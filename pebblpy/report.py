@@ -94,10 +94,7 @@ def _finite(points: Iterable[tuple[float, float | None]]) -> list[Point]:
 
 
 def _load(ranks: Sequence[RankStatistics]) -> str:
-    bars = [
-        Bar(label, _shares(group), _count(sum(rank.nodes for rank in group), "node"))
-        for label, group in _rows(ranks)
-    ]
+    bars = [Bar(label, _shares(group), _mean_nodes(group)) for label, group in _rows(ranks)]
     overall = {name: f"{name} {share:.1%}" for name, share in _shares(ranks).items()}
     return legend(overall) + bar_chart(bars, "how the ranks spent their time")
 
@@ -123,6 +120,11 @@ def _shares(ranks: Sequence[RankStatistics]) -> dict[str, float]:
     seconds = {name: sum(getattr(rank, name) for rank in ranks) for name in ACTIVITIES}
     total = sum(seconds.values())
     return {name: spent / total if total else 0.0 for name, spent in seconds.items()}
+
+
+def _mean_nodes(ranks: Sequence[RankStatistics]) -> str:
+    mean = round(sum(rank.nodes for rank in ranks) / len(ranks))
+    return _count(mean, "node") + " each" * (len(ranks) > 1)
 
 
 def _transfers(statistics: Statistics) -> str:
