@@ -16,7 +16,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from pebblpy.apps.lpboost import Settings, fit
+from pebblpy.apps.lpboost import Dataset, Settings, fit, read_table
 
 NU = 0.333333333333
 Report = dict[str, Any]
@@ -39,7 +39,7 @@ CASES = [
 
 
 def in_python(path: Path) -> Report:
-    return fit(path, Settings(NU, plain=True)).to_dict()
+    return fit(Dataset.of(*read_table(path).split()), Settings.plain(NU)).to_dict()
 
 
 def as_command(path: Path, workers: int = 1, ranks: int | None = None) -> Report:

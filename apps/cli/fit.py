@@ -1,27 +1,25 @@
 """`pebblpy fit`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import Argument, Option
+from typer import Option
 
 import pebblpy
 
 from . import options
-from .display import number
+from .reading import Data, with_reading
 from .shell import open_shell
 from .solve import save
 
 if TYPE_CHECKING:
-    from ..lpboost import Round
-
-Data = Annotated[
-    str, Argument(metavar="DATA", help="A table with a header, an MMA file or demo:breast-cancer.")
-]
+    from ..lpboost import Reading
 
 
+@with_reading
 def fit(
     data: Data,
+    reading: "Reading",
     target: Annotated[
         str | None, Option(metavar="COLUMN", help="The column to predict. By default the last.")
     ] = None,
@@ -30,17 +28,25 @@ def fit(
         Option(metavar="X", help="The share of rows that may miss the margin, from 0 to 1."),
     ] = None,
     max_rules: Annotated[
-        int | None, Option(metavar="N", help="The most rules. By default 30.")
+        str | None,
+        Option(metavar="N", help="The most rules, or none. By default 30; per class if over two."),
     ] = None,
     max_degree: Annotated[
-        int | None, Option(metavar="N", help="The most conditions in a rule. By default 3.")
+        str | None,
+        Option(metavar="N", help="The most conditions in a rule, or none. By default 4."),
     ] = None,
     plain: Annotated[
         bool, Option("--plain", help="Textbook LPBoost: no caps, no refit, to proven optimality.")
     ] = False,
+    balanced: Annotated[
+        bool, Option("--balanced", help="Give every class the same total weight.")
+    ] = False,
     holdout: Annotated[
         float, Option(metavar="FRACTION", help="Set this share of rows aside to measure accuracy.")
     ] = 0.0,
+    node_limit: Annotated[
+        int | None, Option(metavar="N", help="Nodes for exact pricing. 0 leaves the heuristic.")
+    ] = None,
     time_limit: options.TimeLimit = None,
     checkpoint: options.Checkpoint = None,
     checkpoint_every: options.CheckpointEvery = "10m",
@@ -55,11 +61,14 @@ def fit(
     """Train a classifier made of a few readable rules."""
     from .. import lpboost
 
-    settings = lpboost.Settings(
-        nu=nu,
-        max_rules=max_rules,
-        max_degree=max_degree,
-        plain=plain,
+    def read() -> lpboost.Dataset:
+        dataset = lpboost.Dataset.of(*lpboost.read_table(data, reading).split(target))
+        return dataset.balanced() if balanced else dataset
+
+    settings = (lpboost.Settings.plain if plain else lpboost.Settings)(
+        nu,
+        **_caps(max_rules=max_rules, max_degree=max_degree),
+        node_limit=node_limit,
         holdout=holdout,
         time_limit=pebblpy.Options.from_keywords({"time_limit": time_limit}).time_limit,
         seed=seed,
@@ -67,14 +76,13 @@ def fit(
     with open_shell(as_json, quiet) as shell:
         shell.check_outputs(output, inputs=(data,))
         result = lpboost.fit(
-            data,
+            read,
             settings,
-            target=target,
             workers=workers,
             comm=shell.comm,
             checkpoint=checkpoint,
             checkpoint_every=checkpoint_every,
-            progress=lambda state: shell.display.update(_progress_line(state)),
+            progress=lambda state: shell.display.update(str(state)),
         )
         saved = not (output and shell.is_root) or save(output, lpboost.model_json(result.model))
         shell.show(result.to_dict(), str(result))
@@ -83,8 +91,10 @@ def fit(
             raise SystemExit(1)
 
 
-def _progress_line(state: "Round") -> str:
-    return (
-        f"round {state.rounds}  objective {number(state.objective)}  bound {number(state.bound)}  "
-        f"{state.nodes:,} nodes"
-    )
+def _caps(**texts: str | None) -> dict[str, Any]:
+    """The caps that were given. `Settings` refuses any that is neither a number nor none."""
+    return {
+        name: None if text.lower() == "none" else int(text) if text.isdecimal() else text
+        for name, text in texts.items()
+        if text is not None
+    }

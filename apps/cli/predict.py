@@ -8,7 +8,7 @@ from typer import Argument, Option
 import pebblpy
 
 from . import options
-from .fit import Data
+from .reading import Data
 from .shell import open_shell
 from .solve import save
 

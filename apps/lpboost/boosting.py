@@ -1,4 +1,4 @@
-"""Column generation: rank 0 runs the LP and the heuristic, and all ranks price exactly."""
+"""LPBoost's column generation, for one class against the rest and one nu."""
 
 import math
 from collections.abc import Callable, Iterable
@@ -11,17 +11,21 @@ import numpy as np
 import pebblpy
 from pebblpy import clock
 
-from ..mma import DominanceMMA, Instance, Monomial, local_search
-from .examples import Column, Examples, Floats, Votes
+from ..mma import Monomial, local_search
+from .columns import Floats
+from .examples import Examples, Votes
+from .features import Literals
+from .job import reason_to_stop
 from .journal import Journal
-from .master import Master
-from .result import Round, Stop
+from .master import Ballots, Column, Master
+from .result import Round, Status
+from .search import COLUMNS_PER_ROUND, Search, is_finished
 
-COLUMNS_PER_ROUND = 25
 MIN_GAIN = 1e-11
 """By how much a rule must beat the objective to enter the LP."""
 MAX_GAP = 1e-9
 """The most by which the bound of an optimal run exceeds its objective."""
+CONSTANTS = (Column((), 1), Column((), -1))
 
 
 @dataclass(frozen=True)
@@ -29,33 +33,10 @@ class Budget:
     """Where to give up on a proof."""
 
     rounds: float = math.inf
-    lp_work: float = math.inf
     nodes: int | None = None
     deadline: float = math.inf
     exact_from: float = math.inf
     """From this time on all pricing is exact, as only that tightens the bound."""
-
-
-class Search(NamedTuple):
-    """An exact pricing problem, with all that another rank needs to join in."""
-
-    instance: Instance
-    max_degree: int | None = None
-    cutoff: float | None = None
-    node_limit: int | None = None
-    time_limit: float | None = None
-    checkpoint: Path | None = None
-
-    def run(self, **engine_options: Any) -> pebblpy.Result[Monomial]:
-        return pebblpy.solve(
-            DominanceMMA(self.instance, max_degree=self.max_degree),
-            best=COLUMNS_PER_ROUND,
-            cutoff=self.cutoff,
-            node_limit=self.node_limit,
-            time_limit=self.time_limit,
-            checkpoint=self.checkpoint,
-            **engine_options,
-        )
 
 
 class Prices(NamedTuple):
@@ -66,33 +47,32 @@ class Prices(NamedTuple):
 
 
 class Boosting:
-    """One run of LPBoost. It hands out exact searches, and so knows nothing of ranks."""
+    """It hands out exact searches, and so knows nothing of ranks."""
 
     def __init__(
         self,
         examples: Examples,
+        label: int,
         nu: float,
         max_degree: int | None,
         budget: Budget,
-        progress: Callable[[Round], None],
+        progress: Callable[[Round], None] = lambda _: None,
         journal: Journal | None = None,
+        start: Iterable[Column] = (),
     ) -> None:
-        self.examples, self.max_degree, self.budget = examples, max_degree, budget
+        self.examples, self.nu, self.max_degree, self.budget = examples, nu, max_degree, budget
         self.progress, self.journal = progress, journal or Journal()
-        self.master = Master(examples, nu)
-        self.pool: dict[Monomial, None] = {}
-        """Every monomial that has been in the LP, in order of arrival."""
-        self.stop: Stop | None = None
+        self.signs = np.where(examples.labels == label, 1, -1).astype(np.int8)
+        self.stop: Status | None = None
         self.rounds = self.searches = self.nodes = 0
+        self._nodes_used = 0
+        """Of the budget, which is for this run and not for those that it resumes."""
+        self.history: list[Round] = []
         # Equal weights are feasible duals, and under them no rule beats the larger class's share.
-        share = float(np.average(examples.positive, weights=examples.counts))
-        self._bound = max(share, 1 - share)
-
+        self._bound = (1 + abs(float(np.average(self.signs, weights=examples.weights)))) / 2
         self._pending: Prices | None = None
         """What the unfinished exact search prices. A resumed LP might give other duals."""
-
-        self._enter(Column(Monomial(), sign) for sign in (1, -1))
-        self.master.solve()
+        self._begin(start)
         if self.journal.saved is not None:
             self._restore(**self.journal.saved)
 
@@ -100,14 +80,25 @@ class Boosting:
     def state(self) -> Round:
         objective = self.master.objective
         bound = max(self._bound, objective)
-        return Round(self.rounds, objective, bound, self.searches, self.nodes)
+        return Round(self.nu, self.rounds, objective, bound, self.searches, self.nodes)
+
+    @property
+    def votes(self) -> Votes:
+        votes: Votes = {(): 0.0}
+        for (rule, sign), weight in self.master.active.items():
+            votes[rule] = votes.get(rule, 0.0) + sign * weight
+        return votes
 
     def next_search(self) -> Search | None:
         """Run rounds until the heuristic finds no rule. None means that the run is over."""
         while self.stop is None:
             self.stop = self._reason_to_stop()
             if self.stop is None and (self._pending or not self._heuristic_round()):
-                return self._search()
+                if self._nodes_used < (
+                    math.inf if self.budget.nodes is None else self.budget.nodes
+                ):
+                    return self._search()
+                self.stop = "work_limit"
             self.journal.save_if_due(self._snapshot)
         self._save()
         return None
@@ -119,108 +110,108 @@ class Boosting:
         assert self._pending
         prices = self._pending
         self.nodes += result.nodes - result.resumed_nodes
+        self._nodes_used += result.nodes - result.resumed_nodes
         # Any feasible duals bound the objective by their best rule, which the search bounds.
         self._bound = min(self._bound, max(result.bound, prices.cutoff))
-        match result.status:
-            case "node_limit":
-                self.stop = "work_limit"
-            case "time_limit" | "memory_limit" | "interrupted":
-                self.stop = result.status
-            case _ if not result.solutions:
-                self.stop = "optimal"
-            case _ if not self._add((monomial for _, monomial in result.solutions), prices):
-                # Only rounding keeps these rules above the cutoff, as the LP has them already.
-                closed = self._bound <= self.master.objective + MAX_GAP
-                self.stop = "optimal" if closed else "work_limit"
-        if result.status in ("optimal", "infeasible"):
+        if result.status in ("time_limit", "memory_limit", "interrupted"):
+            self.stop = result.status
+        elif not is_finished(result):
+            self.stop = "work_limit"
+        else:
             self.searches += 1
             self._pending = None
-        self.progress(self.state)
+            if not self._add(result.solutions, prices):
+                # Only rounding keeps any rules above the cutoff, as the LP has them already.
+                closed = self._bound <= self.master.objective + MAX_GAP
+                self.stop = "optimal" if closed else "work_limit"
+        self._note_round()
 
-    def _search(self) -> Search:
-        self._pending = duals, cutoff = self._pending or self._prices
-        folder = self._save()
-        nodes, seconds = self.budget.nodes, max(self.budget.deadline - clock(), 0)
-        return Search(
-            self.examples.instance(duals),
-            self.max_degree,
-            cutoff,
-            node_limit=None if nodes is None else nodes - self.nodes,
-            time_limit=seconds if math.isfinite(seconds) else None,
-            checkpoint=folder,
-        )
+    def shrink(self, max_rules: int) -> None:
+        """Drop the lightest rules, a few at a time, and solve the LP over the others."""
+        while len(rules := [c for c in self.master.active if c.rule]) > max_rules:
+            rules.sort(key=self.master.active.__getitem__, reverse=True)
+            self._begin(rules[: max(max_rules, len(rules) * 4 // 5)])
+            self.stop = "rule_limit" if self.stop == "optimal" else self.stop
 
-    def _save(self) -> Path | None:
-        return self.journal.save(self._snapshot, self._pending and self._pending.duals.tobytes())
-
-    def _snapshot(self) -> dict[str, Any]:
-        weighted = zip(self.master.columns, self.master.weights.tolist(), strict=True)
-        return {
-            "columns": {(column.monomial.literals, column.sign): w for column, w in weighted},
-            "pool": [monomial.literals for monomial in self.pool],
-            "state": astuple(self.state),
-            "pending": self._pending and tuple(self._pending),
-        }
-
-    def _restore(self, columns: Any, pool: Any, state: Any, pending: Any) -> None:
-        weights = {Column(Monomial(literals), sign): w for (literals, sign), w in columns.items()}
-        self._enter(column for column in weights if column not in self.master.columns)
-        self.master.weights = np.array([weights.get(each, 0.0) for each in self.master.columns])
-        self.rounds, self.master.objective, self._bound, self.searches, self.nodes = state
-        self.pool = dict.fromkeys(map(Monomial, pool))
-        self._pending = pending and Prices(*pending)
-        self.master.solve(self.budget.deadline)
+    def _begin(self, columns: Iterable[Column]) -> None:
+        self.master = Master(self.examples.weights, self.nu)
+        self._enter(CONSTANTS)
+        self._enter(columns)
+        self.master.solve()
 
     def _enter(self, columns: Iterable[Column]) -> None:
-        if votes := {each: each.sign * self.examples.votes(each.monomial) for each in columns}:
-            self.master.add(votes)
+        if new := [column for column in columns if column not in self.master.columns]:
+            signs = np.array([[column.sign] for column in new], dtype=np.int8)
+            self.master.add(new, signs * self._ballots([column.rule for column in new]))
+
+    def _ballots(self, rules: list[Literals]) -> Ballots:
+        return self.signs * self.examples.covers(rules)
 
     @property
     def _prices(self) -> Prices:
-        return Prices(self.master.duals, self._cutoff)
+        return Prices(self.master.duals, self.master.objective + MIN_GAIN)
 
-    @property
-    def _cutoff(self) -> float:
-        return self.master.objective + MIN_GAIN
-
-    def _reason_to_stop(self) -> Stop | None:
-        if self._bound <= self._cutoff + MIN_GAIN:
+    def _reason_to_stop(self) -> Status | None:
+        if self._bound <= self.master.objective + 2 * MIN_GAIN:
             return "optimal"
-        if pebblpy.signalled():
-            return "interrupted"
-        if clock() >= self.budget.deadline:
-            return "time_limit"
-        spent = (
-            self.rounds >= self.budget.rounds
-            or self.master.work >= self.budget.lp_work
-            or self.nodes >= (self.budget.nodes or math.inf)
-        )
-        return "work_limit" if spent else None
+        spent = self.rounds >= self.budget.rounds
+        return reason_to_stop(self.budget.deadline) or ("work_limit" if spent else None)
 
     def _heuristic_round(self) -> bool:
         if clock() >= self.budget.exact_from:
             return False
         prices = self._prices
-        instance = self.examples.instance(prices.duals)
-        starts = [column.monomial for column in self.master.active]
+        instance = self.examples.instance(self.signs * prices.duals)
+        starts = [Monomial(column.rule) for column in self.master.active]
         found = local_search(instance, COLUMNS_PER_ROUND, self.max_degree, starts)
-        if added := self._add((monomial for _, monomial in found), prices):
-            self.progress(self.state)
+        if added := self._add(found, prices):
+            self._note_round()
         return added
 
-    def _add(self, monomials: Iterable[Monomial], prices: Prices) -> bool:
+    def _search(self) -> Search:
+        self._pending = duals, cutoff = self._pending or self._prices
+        return Search(
+            self.examples.instance(self.signs * duals),
+            self.max_degree,
+            cutoff,
+            node_limit=self.budget.nodes and self.budget.nodes - self._nodes_used,
+            seconds=self.budget.deadline - clock(),
+            checkpoint=self._save(),
+        )
+
+    def _add(self, found: Iterable[tuple[float, Monomial]], prices: Prices) -> bool:
         """Give the LP those of the rules that can improve it, if any, and solve it again."""
-        present = set(self.master.columns)
-        improving: dict[Column, Votes] = {}
-        for monomial in monomials:
-            votes = self.examples.votes(monomial)
-            edge = votes @ prices.duals
-            column = Column(monomial, 1 if edge > 0 else -1)
-            if abs(edge) > prices.cutoff and column not in present:
-                improving[column] = column.sign * votes
-                self.pool[monomial] = None
-        if improving:
+        rules = list(dict.fromkeys(monomial.literals for _, monomial in found))
+        edges = zip(rules, self._ballots(rules) @ prices.duals, strict=True)
+        before = len(self.master.columns)
+        self._enter(Column(r, int(np.sign(edge))) for r, edge in edges if abs(edge) > prices.cutoff)
+        if added := len(self.master.columns) > before:
             self.rounds += 1
-            self.master.add(improving)
             self.master.solve(self.budget.deadline)
-        return bool(improving)
+        return added
+
+    def _note_round(self) -> None:
+        self.history.append(self.state)
+        self.progress(self.state)
+
+    def _save(self) -> Path | None:
+        search = self._pending.duals.tobytes() if self._pending else None
+        return self.journal.save(self._snapshot, search)
+
+    def _snapshot(self) -> dict[str, Any]:
+        weighted = zip(self.master.columns, self.master.weights.tolist(), strict=True)
+        return {
+            "columns": [(*column, weight) for column, weight in weighted],
+            "history": [astuple(state) for state in (*self.history, self.state)],
+            "pending": self._pending and tuple(self._pending),
+        }
+
+    def _restore(self, columns: Any, history: Any, pending: Any) -> None:
+        weights = {Column(rule, sign): weight for rule, sign, weight in columns}
+        *self.history, state = (Round(*fields) for fields in history)
+        self.rounds, self.searches, self.nodes = state.rounds, state.searches, state.nodes
+        self._bound, self._pending = state.bound, pending and Prices(*pending)
+        self._enter(weights)
+        self.master.weights = np.array([weights.get(each, 0.0) for each in self.master.columns])
+        self.master.objective = state.objective
+        self.master.solve(self.budget.deadline)

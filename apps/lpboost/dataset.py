@@ -1,67 +1,85 @@
-"""A table interpreted for training: columns of numbers and a label for each row."""
+"""What a fit learns from: a table, and a class and a weight for each of its rows."""
 
-from collections import Counter
-from dataclasses import dataclass
+import hashlib
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 import numpy as np
-from numpy.typing import NDArray
+import pandas as pd
+from numpy.typing import ArrayLike
 
-from pebblpy import InputError, files
+from pebblpy import InputError
 
-from .model import Columns
-from .table import Table, read_table
+from .columns import Bits, Floats, Integers, Kind, Values, kinds_of, read_columns
 
 
 @dataclass(frozen=True)
 class Dataset:
-    columns: Columns
-    labels: NDArray[np.object_]
+    columns: dict[str, Values]
     target: str
+    classes: list[str]
+    labels: Integers
+    """For each row, the index of its class."""
+    copies: Floats
+    """How many observations each row stands for."""
+    weights: Floats
+    """How much each row matters. They have the same total as `copies`."""
 
     @classmethod
-    def read(cls, source: files.PathLike, target: str | None = None) -> "Dataset":
-        return cls.from_table(read_table(source), target)
-
-    @classmethod
-    def from_table(cls, table: Table, target: str | None = None) -> "Dataset":
-        """Take `target`, by default the last column, as the class, and the rest as features."""
-        if len(table.cells) < 2:
-            raise InputError(
-                f"{table.source}: found one column only; separate the columns with commas, "
-                "semicolons or tabs"
-            )
-        target = list(table.cells)[-1] if target is None else target
-        labels = table.labels(target)
-        _check_two_classes(table, target, labels)
-        columns = {name: table.numbers(name) for name in table.cells if name != target}
-        return cls(columns, labels, target)
+    def of(
+        cls,
+        frame: pd.DataFrame,
+        labels: ArrayLike,
+        weights: ArrayLike | None = None,
+        target: str | None = None,
+    ) -> Self:
+        """Whole-number weights count as repeats of their rows. Any others are relative."""
+        indices, classes = pd.factorize(np.asarray(labels), sort=True)
+        weights = np.ones(len(frame)) if weights is None else np.asarray(weights, dtype=float)
+        _check_rows(len(frame), indices, weights)
+        copies = weights if (weights == weights.round()).all() else (weights > 0).astype(float)
+        name = target or str(getattr(labels, "name", None) or "class")
+        columns = read_columns(frame, kinds_of(frame))
+        data = cls(columns, name, list(map(str, classes)), indices, copies, copies)
+        return data.weighted(weights)
 
     def __len__(self) -> int:
         return len(self.labels)
 
     @property
-    def classes(self) -> list[str]:
-        """The commonest first, since the first class wins a tie."""
-        counts = Counter(self.labels)
-        return sorted(counts, key=lambda label: (-counts[label], label))
+    def kinds(self) -> dict[str, Kind]:
+        return {
+            name: "category" if isinstance(values, pd.Categorical) else "number"
+            for name, values in self.columns.items()
+        }
 
-    def check(self) -> None:
-        """Refuse arrays from Python that a file could not have given."""
-        if len(classes := self.classes) != 2 or not all(isinstance(c, str) for c in classes):
-            raise InputError(f"the labels must be two different strings, not {classes[:5]}")
-        for name, values in self.columns.items():
-            if values.shape != self.labels.shape or not np.isfinite(values).all():
-                raise InputError(f"column {name!r} must hold one finite number for each label")
+    @property
+    def frame(self) -> pd.DataFrame:
+        return pd.DataFrame(self.columns, index=range(len(self)), copy=False)
 
-    def subset(self, rows: NDArray[np.bool_]) -> "Dataset":
+    def weighted(self, weights: Floats) -> Self:
+        """With these weights, and without the rows that then have none."""
+        _check_weights(weights)
+        if len(np.unique(self.labels[weights > 0])) < 2:
+            raise InputError("the rows that have weight are all of one class; two are needed")
+        data = replace(self, weights=weights)
+        data = data if weights.all() else data.subset(weights > 0)
+        return replace(data, weights=data.weights * (data.copies.sum() / weights.sum()))
+
+    def balanced(self) -> Self:
+        """With the same total weight in every class."""
+        return self.weighted(self.weights / np.bincount(self.labels, self.weights)[self.labels])
+
+    def subset(self, rows: Bits) -> Self:
+        arrays: Any = {name: getattr(self, name)[rows] for name in ("labels", "copies", "weights")}
         columns = {name: values[rows] for name, values in self.columns.items()}
-        return Dataset(columns, self.labels[rows], self.target)
+        return replace(self, columns=columns, **arrays)
 
-    def split(self, fraction: float, seed: int) -> tuple["Dataset", "Dataset"]:
+    def split(self, fraction: float, seed: int) -> tuple[Self, Self]:
         """Rows to train on, and a random `fraction` of each class to hold out."""
         random = np.random.default_rng(seed)
         held = np.zeros(len(self), dtype=bool)
-        for label in self.classes:
+        for label in np.unique(self.labels):
             rows = np.flatnonzero(self.labels == label)
             count = min(round(fraction * len(rows)), len(rows) - 1)
             held[random.choice(rows, count, replace=False)] = True
@@ -69,16 +87,22 @@ class Dataset:
             raise InputError(f"a holdout of {fraction:g} takes none of the {len(self)} rows")
         return self.subset(~held), self.subset(held)
 
+    def digest(self) -> bytes:
+        digest = hashlib.sha256(repr((self.kinds, self.target, self.classes)).encode())
+        for values in (self.labels, self.copies, self.weights, *self.columns.values()):
+            digest.update(pd.util.hash_array(values).tobytes())
+        return digest.digest()
 
-def _check_two_classes(table: Table, target: str, labels: NDArray[np.object_]) -> None:
-    classes = [label for label, _ in Counter(labels).most_common()]
-    if len(classes) == 1:
-        raise table.error(0, target, f"every row is of class {classes[0]!r}; two are needed")
-    if len(classes) > 2:
-        raise table.error(
-            list(labels).index(classes[2]),
-            target,
-            f"{classes[2]!r} is a third class, beside {classes[0]!r} and {classes[1]!r} "
-            f"({len(classes)} in all); only two are supported. If the class is in another "
-            "column, name it with --target",
-        )
+
+def _check_rows(rows: int, labels: Integers, weights: Floats) -> None:
+    if not labels.shape == weights.shape == (rows,):
+        raise InputError(f"each of the {rows} rows needs one label and one weight")
+    if (labels < 0).any():
+        raise InputError(f"the class is missing in row {labels.argmin()}, counting from 0")
+
+
+def _check_weights(weights: Floats) -> None:
+    if not (np.isfinite(weights) & (weights >= 0)).all():
+        raise InputError("weights must be finite and not negative")
+    if not weights.any():
+        raise InputError("at least one row needs a weight above zero")

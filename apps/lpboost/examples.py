@@ -1,47 +1,137 @@
-"""The binary training rows, and how a rule votes on them."""
+"""The training rows as the searches see them: coded, merged where equal, in a fixed order."""
 
-from dataclasses import dataclass
-from typing import NamedTuple
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ..mma import Instance, Monomial
+from pebblpy.compiled import kernel
 
-Floats = NDArray[np.float64]
-Votes = NDArray[np.int8]
+from ..mma import Instance
+from .columns import Bits, Floats, Integers
+from .dataset import Dataset
+from .features import Features, Literals, feature_bits
+from .scales import Codes
 
+NO_LITERAL = -1
+MOST_ENGINE_FEATURES = 50_000
 
-class Column(NamedTuple):
-    """A rule of the LP: where the monomial holds, it votes for the class of this sign."""
-
-    monomial: Monomial
-    sign: int
+Votes = dict[Literals, float]
+"""The weights of a class's rules. The first is the empty conjunction, for the intercept."""
 
 
 @dataclass(frozen=True)
 class Examples:
-    features: NDArray[np.bool_]
-    positive: NDArray[np.bool_]
-    counts: Floats
-    """How many rows each example stands for."""
+    codes: Codes
+    """An array of shape (scales, examples)."""
+    ranges: Integers
+    efforts: Floats
+    classes: int
+    labels: Integers
+    copies: Floats
+    weights: Floats
 
     @classmethod
-    def merging(cls, features: NDArray[np.bool_], positive: NDArray[np.bool_]) -> "Examples":
-        """Make one example of each set of equal rows."""
-        packed = np.packbits(np.column_stack([features, positive]), axis=1)
-        keys = np.ascontiguousarray(packed).view(f"V{packed.shape[1]}").ravel()
-        _, rows, counts = np.unique(keys, return_index=True, return_counts=True)
-        return cls(np.asfortranarray(features[rows]), positive[rows], counts.astype(float))
+    def merging(cls, data: Dataset, features: Features) -> Self:
+        """Make one example of each set of rows that look alike and share a class."""
+        codes = features.codes(data.columns, len(data))
+        label_bytes = data.labels.astype(">u4").view(np.uint8).reshape(-1, 4)
+        table = np.ascontiguousarray(np.hstack([label_bytes, codes.T]))
+        keys = table.view(f"V{table.shape[1]}").ravel()
+        _, rows, example = np.unique(keys, return_index=True, return_inverse=True)
+        totals = (np.bincount(example, each).astype(float) for each in (data.copies, data.weights))
+        merged = codes.take(rows, axis=1)
+        return cls(
+            merged, features.ranges, features.efforts, len(data.classes), data.labels[rows], *totals
+        )
 
-    def covers(self, monomial: Monomial) -> NDArray[np.bool_]:
-        return monomial.covers(self.features)
+    def __len__(self) -> int:
+        return len(self.labels)
 
-    def votes(self, monomial: Monomial) -> Votes:
-        """1 for each positive example that the monomial covers, -1 for each negative, else 0."""
-        return (2 * self.positive.astype(np.int8) - 1) * self.covers(monomial)
+    @property
+    def scored_classes(self) -> range:
+        """The classes that have rules. Of two, one is enough."""
+        return range(self.classes == 2, self.classes)
 
-    def instance(self, weights: Floats) -> Instance:
+    @property
+    def class_totals(self) -> Floats:
+        """A class without weight gets a trace of it, so that its log-odds are finite."""
+        return np.maximum(np.bincount(self.labels, self.weights, self.classes), 1e-9)
+
+    @property
+    def fits_engine(self) -> bool:
+        return len(self.ranges) <= MOST_ENGINE_FEATURES
+
+    def minority_share(self, label: int) -> float:
+        share = float(self.class_totals[label] / self.class_totals.sum())
+        return min(share, 1 - share)
+
+    def subset(self, rows: Integers) -> Self:
+        return replace(
+            self,
+            codes=self.codes.take(rows, axis=1),
+            labels=self.labels[rows],
+            copies=self.copies[rows],
+            weights=self.weights[rows],
+        )
+
+    def covers(self, conjunctions: Sequence[Literals]) -> Bits:
+        """An array of shape (conjunctions, examples)."""
+        covers = np.empty((len(conjunctions), len(self)), dtype=bool)
+        _mark_covers(self.codes, self.ranges, padded(conjunctions), covers)
+        return covers
+
+    def lengths(self, conjunctions: Sequence[Literals]) -> Floats:
+        """The number of conditions in each, where one that is harder to read counts for more."""
+        return np.asarray(np.append(self.efforts, 0)[padded(conjunctions)].sum(axis=1))
+
+    def scores(self, votes: Sequence[Votes]) -> Floats:
+        """An array of shape (classes, examples)."""
+        weighted = ((self.covers(list(each)), np.array(list(each.values()))) for each in votes)
+        return np.array([weighted_sum(covers, weights) for covers, weights in weighted])
+
+    def instance(self, signed_weights: Floats) -> Instance:
         """The pricing problem for these weights, without the examples that do not count in it."""
-        rows = np.flatnonzero(weights)
-        return Instance(self.features[rows], self.positive[rows], weights[rows])
+        rows = np.flatnonzero(signed_weights)
+        bits = feature_bits(self.codes.take(rows, axis=1), self.ranges)
+        return Instance(bits, signed_weights[rows] > 0, np.abs(signed_weights[rows]))
+
+
+def weighted_sum(covers: Bits, weights: Floats) -> Floats:
+    scores = np.zeros(covers.shape[1])
+    _add_weights(covers, weights, scores)
+    return scores
+
+
+def padded(conjunctions: Sequence[Literals]) -> Integers:
+    width = max(map(len, conjunctions), default=0)
+    rows = [each + (NO_LITERAL,) * (width - len(each)) for each in conjunctions]
+    return np.array(rows, dtype=np.intp).reshape(len(rows), width)
+
+
+@kernel(allocates=False)
+def mark_cover(codes: Codes, ranges: Integers, literals: Integers, cover: Bits) -> None:
+    for row in range(len(cover)):
+        cover[row] = True
+    for literal in literals:
+        if literal != NO_LITERAL:
+            scale, first, last = ranges[literal // 2]
+            column, negated = codes[scale], literal % 2 == 1
+            start, width = np.uint8(first), np.uint8(last - first)
+            for row in range(len(cover)):
+                cover[row] &= (np.uint8(column[row] - start) <= width) != negated
+
+
+@kernel(allocates=False)
+def _mark_covers(codes: Codes, ranges: Integers, conjunctions: Integers, covers: Bits) -> None:
+    for index in range(len(covers)):
+        mark_cover(codes, ranges, conjunctions[index], covers[index])
+
+
+@kernel(allocates=False)
+def _add_weights(covers: Bits, weights: Floats, scores: Floats) -> None:
+    for rule in range(len(covers)):
+        cover, weight = covers[rule], weights[rule]
+        for row in range(len(scores)):
+            scores[row] += weight * cover[row]

@@ -2,6 +2,7 @@
 
 import hashlib
 import logging
+import math
 import shutil
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -19,7 +20,7 @@ log = logging.getLogger("pebblpy")
 class Journal:
     """Without a folder it saves nothing, so that a fit need not ask whether it has one."""
 
-    def __init__(self, folder: CheckpointFolder | None = None, every: float = 0.0) -> None:
+    def __init__(self, folder: CheckpointFolder | None = None, every: float = math.inf) -> None:
         self.folder, self.every = folder, every
         self.saved = folder.load() if folder else None
         """The state that an earlier run left, if any."""
@@ -45,11 +46,6 @@ class Journal:
 
 
 @contextmanager
-def open_journal(
-    path: files.PathLike | None, every: float, identity: Callable[[], dict[str, Any]]
-) -> Iterator[Journal]:
-    if path is None:
-        yield Journal()
-        return
-    with CheckpointFolder(path, {"problem": "fit", **identity()}) as folder:
+def open_journal(path: files.PathLike, every: float, identity: dict[str, Any]) -> Iterator[Journal]:
+    with CheckpointFolder(path, {"problem": "fit", **identity}) as folder:
         yield Journal(folder, every)

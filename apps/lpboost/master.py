@@ -10,14 +10,18 @@ set of them, and the others are constants on the right-hand side.
 """
 
 import math
-from collections.abc import Mapping
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pebblpy import clock
 
-from .examples import Column, Examples, Floats, Votes
+from .columns import Floats
+from .features import Literals
+
+Ballots = NDArray[np.int8]
+"""For each rule and example: 1 for a right vote, -1 for a wrong one, and 0 for none."""
 
 TOLERANCE = 1e-10
 WORKING_EXAMPLES = 600
@@ -35,18 +39,23 @@ HIGHS_OPTIONS = {
 }
 
 
+class Column(NamedTuple):
+    """Where the rule holds, it votes for the class of this sign."""
+
+    rule: Literals
+    sign: int
+
+
 class Master:
-    def __init__(self, examples: Examples, nu: float) -> None:
+    def __init__(self, counts: Floats, nu: float) -> None:
         import highspy
 
-        self.counts = counts = examples.counts
+        self.counts = counts
         self.columns: list[Column] = []
         self.weights: Floats = np.zeros(0)
         """The weight of each column. They sum to 1 after a solve."""
         self.objective = -math.inf
         """The soft margin that `weights` reach, computed here and not taken from HiGHS."""
-        self.work = 0
-        """Simplex iterations times matrix entries: a measure of time that is the same anywhere."""
 
         # HiGHS's tolerances are absolute, so its variables are u times this, with caps >= 1.
         # Any nu worth less than one row is the hard margin.
@@ -82,8 +91,7 @@ class Master:
         duals += room * shortfall / max(room.sum(), TOLERANCE)
         return duals / self._scale
 
-    def add(self, columns: Mapping[Column, Votes]) -> None:
-        votes = np.array(list(columns.values()))
+    def add(self, columns: list[Column], votes: Ballots) -> None:
         entries = np.column_stack([np.full(len(columns), -1), votes[:, self._working]])
         free = np.full(len(columns), math.inf)
         self._highs.addRows(len(columns), -free, free, *_compressed(entries))
@@ -129,7 +137,6 @@ class Master:
         # HiGHS counts its limit over all runs of one object.
         self._highs.setOptionValue("time_limit", self._highs.getRunTime() + seconds)
         self._highs.run()
-        self.work += self._highs.getInfo().simplex_iteration_count * self._highs.getNumNz()
         status = self._highs.getModelStatus()
         if status not in (highspy.HighsModelStatus.kOptimal, highspy.HighsModelStatus.kTimeLimit):
             raise RuntimeError(f"HiGHS failed on the master LP: {status.name}")

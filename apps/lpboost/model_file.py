@@ -2,16 +2,19 @@
 
 import json
 import math
+from collections.abc import Iterable
 from dataclasses import asdict
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_args
 
 from pebblpy import InputError, files
 
-from .model import OPERATORS, Condition, Model, Rule
+from .columns import Kind
+from .conditions import Condition, Operator
+from .model import Model, Rule
 
 FORMAT = "pebblpy rule model"
 VERSION = 1
-JSON_NAMES = {str: "text", list: "a list", float: "a finite number"}
+JSON_NAMES = {str: "text", list: "a list", float: "a finite number", bool: "true or false"}
 
 T = TypeVar("T")
 
@@ -25,7 +28,9 @@ def model_json(model: Model) -> str:
         "format": FORMAT,
         "version": VERSION,
         "target": model.target,
+        "log_odds_per_point": model.log_odds_per_point,
         "classes": [{"label": label, "intercept": x} for label, x in model.intercepts.items()],
+        "columns": [{"name": name, "kind": kind} for name, kind in model.kinds.items()],
         "rules": [asdict(rule) for rule in model.rules],
     }
     return json.dumps(document, indent=2, ensure_ascii=False)
@@ -46,29 +51,43 @@ def _model(document: Any) -> Model:
         raise InputError("not a model file; `pebblpy fit -o MODEL.json` writes one")
     if (version := _field(document, "version", float)) != VERSION:
         raise InputError(f"this is a model of version {version:g}; this pebblpy reads {VERSION}")
-    classes = _field(document, "classes", list)
+    classes, columns = _field(document, "classes", list), _field(document, "columns", list)
     intercepts = {_field(c, "label", str): _field(c, "intercept", float) for c in classes}
     if not 2 <= len(classes) == len(intercepts):
         raise InputError("'classes' must hold two or more different labels")
+    kinds = {_field(c, "name", str): _choice(c, "kind", get_args(Kind)) for c in columns}
     rules = []
     for number, entry in enumerate(_field(document, "rules", list), start=1):
         try:
-            rules.append(_rule(entry, list(intercepts)))
+            rules.append(_rule(entry, intercepts, kinds))
         except InputError as error:
             raise InputError(f"rule {number}: {error}") from None
-    return Model(_field(document, "target", str), intercepts, tuple(rules))
+    if (scale := _field(document, "log_odds_per_point", float)) <= 0:
+        raise InputError("'log_odds_per_point' must be above 0")
+    return Model(_field(document, "target", str), intercepts, tuple(rules), kinds, scale)
 
 
-def _rule(entry: Any, classes: list[str]) -> Rule:
-    conditions = tuple(map(_condition, _field(entry, "conditions", list)))
+def _rule(entry: Any, classes: Iterable[str], kinds: dict[str, Kind]) -> Rule:
+    conditions = tuple(_condition(each, kinds) for each in _field(entry, "conditions", list))
     if not conditions:
         raise InputError("'conditions' is empty")
-    return Rule(_choice(entry, "label", classes), _field(entry, "weight", float), conditions)
+    weight, *shares = (_field(entry, name, float) for name in ("weight", "coverage", "precision"))
+    return Rule(_choice(entry, "label", classes), weight, conditions, *shares)
 
 
-def _condition(entry: Any) -> Condition:
-    operator = _choice(entry, "operator", list(OPERATORS))
-    return Condition(_field(entry, "column", str), operator, _field(entry, "value", float))
+def _condition(entry: Any, kinds: dict[str, Kind]) -> Condition:
+    column = _choice(entry, "column", kinds)
+    or_missing = None if entry.get("or_missing") is None else _field(entry, "or_missing", bool)
+    is_number = kinds[column] == "number"
+    operator = _choice(entry, "operator", get_args(Operator) if is_number else ("in", "not in"))
+    if operator in (">", "<="):
+        return Condition(column, operator, _field(entry, "value", float), or_missing)
+    levels = tuple(_field(entry, "value", list))
+    if any(is_number or not isinstance(level, str) for level in levels):
+        raise InputError("'value' must list text, and be empty for a column of numbers")
+    if not levels and bool(or_missing) != (operator == "in"):
+        raise InputError(f"the condition on {column!r} tests nothing")
+    return Condition(column, operator, levels, or_missing)
 
 
 def _field(entry: Any, name: str, kind: type[T]) -> T:
@@ -78,7 +97,7 @@ def _field(entry: Any, name: str, kind: type[T]) -> T:
     return value
 
 
-def _choice(entry: Any, name: str, choices: list[str]) -> str:
+def _choice(entry: Any, name: str, choices: Iterable[str]) -> Any:
     value = _field(entry, name, str)
     if value not in choices:
         raise InputError(f"{name!r} is {value!r}, not one of {', '.join(map(repr, choices))}")

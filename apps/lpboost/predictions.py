@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 
 from .model import SCORE_DECIMALS, Model
-from .table import NUMBER, Table
+from .tables import Table
+from .tables.notation import is_number
 
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
@@ -34,13 +35,13 @@ class Predictions:
 
 def predict(model: Model, table: Table) -> Predictions:
     """The table needs only the columns that the rules read, in any order."""
-    table.require(model.columns)
-    scores = model.scores({name: table.numbers(name) for name in model.columns}, len(table.lines))
+    kinds: Any = {name: "number" if k == "number" else "text" for name, k in model.kinds.items()}
+    scores = model.scores(table.select(kinds))
     runner_up, winner = np.sort(scores, axis=1)[:, -2:].T
     margins = (winner - runner_up).round(SCORE_DECIMALS)
     return Predictions(model.winners(scores).tolist(), margins.tolist())
 
 
 def spreadsheet_safe(text: str) -> str:
-    is_formula = text.startswith(FORMULA_STARTS) and not NUMBER.fullmatch(text)
+    is_formula = text.startswith(FORMULA_STARTS) and not is_number(text)
     return f"'{text}" if is_formula else text

@@ -1,50 +1,84 @@
-"""From weighted monomials to a model that reads well."""
+"""From weighted conjunctions of literals to a model that reads well."""
 
-from collections.abc import Iterable
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import reduce
 
 import numpy as np
 
-from ..mma import Monomial
-from .examples import Examples
-from .model import Condition, Model, Rule
+from .columns import Bits
+from .conditions import Condition
+from .dataset import Dataset
+from .examples import Votes
+from .features import Features
+from .model import Model, Rule
+from .thresholds import digits, short_threshold
 
 NEGLIGIBLE_WEIGHT = 1e-12
 
+Conditions = tuple[Condition, ...]
 
-def build_model(
-    votes: Iterable[tuple[Monomial, float]],
-    examples: Examples,
-    conditions: list[Condition],
-    classes: list[str],
-    target: str,
-) -> Model:
-    """A weight above 0 speaks for the second class. Feature `f` is ``conditions[f]``."""
-    merged: dict[bytes, tuple[Monomial, float]] = {}
-    for monomial, weight in votes:
-        cover = examples.covers(monomial).tobytes()
-        first, total = merged.get(cover, (monomial, 0.0))
-        merged[cover] = first, total + float(weight)
 
-    intercepts = dict.fromkeys(classes, 0.0)
+def build_model(votes: list[Votes], features: Features, data: Dataset, scale: float) -> Model:
+    intercepts = dict.fromkeys(data.classes, 0.0)
     rules = []
-    for monomial, weight in sorted(merged.values(), key=lambda vote: -abs(vote[1])):
-        if abs(weight) < NEGLIGIBLE_WEIGHT:
-            continue
-        label = classes[weight > 0]
-        literals = sorted(essential(monomial, examples).literals)
-        if literals:
-            tests = (~conditions[lit // 2] if lit % 2 else conditions[lit // 2] for lit in literals)
-            rules.append(Rule(label, abs(weight), tuple(tests)))
-        else:
-            intercepts[label] = abs(weight)
-    return Model(target, intercepts, tuple(rules))
+    for voted, class_votes in enumerate(votes):
+        for conditions, cover, weight in _merged(class_votes, features, data):
+            # With two classes, a vote against one reads better as a vote for the other.
+            label, weight = (
+                (1 - voted, -weight) if weight < 0 and len(votes) == 2 else (voted, weight)
+            )
+            if not conditions:
+                intercepts[data.classes[label]] += weight
+                continue
+            covered = data.copies @ cover
+            coverage = float(covered / data.copies.sum())
+            precision = float(data.copies @ (cover & (data.labels == label)) / covered)
+            rules.append(Rule(data.classes[label], weight, conditions, coverage, precision))
+    rules.sort(key=lambda rule: (data.classes.index(rule.label), -abs(rule.weight)))
+    used = {condition.column for rule in rules for condition in rule.conditions}
+    kinds = {name: kind for name, kind in data.kinds.items() if name in used}
+    return Model(data.target, intercepts, tuple(rules), kinds, scale)
 
 
-def essential(monomial: Monomial, examples: Examples) -> Monomial:
-    """The monomial without the literals that make no difference to what it covers."""
-    covered = np.count_nonzero(examples.covers(monomial))
-    for literal in monomial.literals:
-        shorter = Monomial(tuple(other for other in monomial.literals if other != literal))
-        if np.count_nonzero(examples.covers(shorter)) == covered:
-            monomial = shorter
-    return monomial
+def _merged(
+    votes: Votes, features: Features, data: Dataset
+) -> list[tuple[Conditions, Bits, float]]:
+    """One entry for each set of training rows that some rules cover."""
+    merged: dict[bytes, tuple[Conditions, Bits, float]] = {}
+    for literals, weight in votes.items():
+        conditions = tuple(features.conditions(literals))
+        cover = _cover(conditions, data)
+        key = np.packbits(cover).tobytes()
+        first, _, total = merged.get(key) or (_simplified(conditions, cover, data), cover, 0.0)
+        merged[key] = first, cover, round(total + weight, 15)
+    return [each for each in merged.values() if abs(each[2]) > NEGLIGIBLE_WEIGHT and each[1].any()]
+
+
+def _simplified(conditions: Conditions, cover: Bits, data: Dataset) -> Conditions:
+    """Conditions with the same training rows, of which none can be dropped or put more simply."""
+    for simpler in _simplifications(conditions, data):
+        if np.array_equal(_cover(simpler, data), cover):
+            return _simplified(simpler, cover, data)
+    return conditions
+
+
+def _simplifications(conditions: Conditions, data: Dataset) -> Iterator[Conditions]:
+    sides = [(conditions[:index], conditions[index + 1 :]) for index in range(len(conditions))]
+    yield from (before + after for before, after in sides)
+    for condition, (before, after) in zip(conditions, sides, strict=True):
+        if condition.or_missing and condition.value != ():
+            yield *before, replace(condition, or_missing=False), *after
+        if not isinstance(threshold := condition.value, tuple) and digits(threshold) > 1:
+            values = np.asarray(data.columns[condition.column])[_cover(before + after, data)]
+            low = np.where(values <= threshold, values, -np.inf).max(initial=-np.inf)
+            high = np.where(values > threshold, values, np.inf).min(initial=np.inf)
+            if np.isfinite(high - low):
+                shorter = short_threshold(float(low), float(high))
+                if digits(shorter) < digits(threshold):
+                    yield *before, replace(condition, value=shorter), *after
+
+
+def _cover(conditions: Conditions, data: Dataset) -> Bits:
+    holding = (condition.holds(data.columns) for condition in conditions)
+    return reduce(np.logical_and, holding, np.ones(len(data), dtype=bool))

@@ -1,48 +1,53 @@
-"""What a user can choose about a fit, and what is chosen for them."""
+"""What a user can choose about a fit."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
+from numbers import Integral, Real
+from typing import Any, Self
 
 from pebblpy import InputError
 
 DEFAULT_MAX_RULES = 30
-DEFAULT_MAX_DEGREE = 3
-NU_PER_MINORITY_SHARE = 0.7
-"""From twice the rarer class's share upwards, the LP gives that class up."""
+DEFAULT_MAX_DEGREE = 4
+
+_LEAST = {"max_rules": 1, "max_degree": 1, "node_limit": 0, "seed": 0}
 
 
 @dataclass(frozen=True)
 class Settings:
-    """None stands for the default. With `plain`, rules and degree have no limit by default."""
-
     nu: float | None = None
-    """The share of the rows that may fall short of the margin."""
-    max_rules: int | None = None
-    max_degree: int | None = None
-    plain: bool = False
-    """Textbook LPBoost: the LP's own weights, and no limit on the work of proving them."""
+    """The share of the rows that may fall short of the LP's margin. By default it is chosen."""
+    max_rules: int | None = DEFAULT_MAX_RULES
+    """For each class if there are more than two. None is no limit."""
+    max_degree: int | None = DEFAULT_MAX_DEGREE
+    """The most conditions in a rule. None is no limit."""
+    refit: bool = True
+    """Select and weigh the rules by validation. Otherwise keep the LP's, and prove them optimal."""
+    node_limit: int | None = None
+    """For all exact pricing. By default it suits the table's size, and without `refit` is none."""
     holdout: float = 0.0
     """The share of the rows to set aside, to measure accuracy on."""
     time_limit: float | None = None
     seed: int = 0
 
+    @classmethod
+    def plain(cls, nu: float | None = None, **others: Any) -> Self:
+        """Textbook LPBoost: no refit, and no limit on rules or degree unless one is given."""
+        others = {"max_rules": None, "max_degree": None, **others}
+        return cls(nu, refit=False, **others)
+
+    def identity(self) -> dict[str, Any]:
+        """The settings that change the answer, and so must match those of a checkpoint."""
+        limits = {"time_limit"} if self.refit else {"time_limit", "node_limit"}
+        return {name: value for name, value in asdict(self).items() if name not in limits}
+
     def __post_init__(self) -> None:
-        if self.nu is not None and not 0 < self.nu <= 1:
-            raise InputError(f"nu must be above 0 and at most 1, not {self.nu:g}")
+        if self.nu is not None and not (isinstance(self.nu, Real) and 0 < self.nu <= 1):
+            raise InputError(f"nu must be above 0 and at most 1, not {self.nu!r}")
         if not 0 <= self.holdout < 1:
             raise InputError(f"holdout must be at least 0 and below 1, not {self.holdout:g}")
-        for name, least in (("max_rules", 1), ("max_degree", 1), ("time_limit", 0), ("seed", 0)):
-            if (value := getattr(self, name)) is not None and not value >= least:
-                raise InputError(f"{name} must be at least {least}, not {value:g}")
-        if self.plain and self.max_rules is not None:
-            raise InputError("plain LPBoost keeps all of its rules: drop --plain or --max-rules")
-
-    @property
-    def rule_limit(self) -> int:
-        return self.max_rules or DEFAULT_MAX_RULES
-
-    @property
-    def degree_limit(self) -> int | None:
-        return self.max_degree or (None if self.plain else DEFAULT_MAX_DEGREE)
-
-    def nu_for(self, minority_share: float) -> float:
-        return self.nu or NU_PER_MINORITY_SHARE * minority_share
+        if self.time_limit is not None and not self.time_limit >= 0:
+            raise InputError(f"time_limit must be at least 0, not {self.time_limit:g}")
+        for name, least in _LEAST.items():
+            value: Any = getattr(self, name)
+            if value is not None and not (isinstance(value, Integral) and int(value) >= least):
+                raise InputError(f"{name} must be a whole number, {least} or more, not {value!r}")

@@ -1,24 +1,63 @@
+"""What a model's rules mean, how they read, and their file."""
+
 import numpy as np
+import pandas as pd
 import pytest
 
 from pebblpy import InputError
 from pebblpy.apps.lpboost import Condition, Model, Rule, load_model, save_model
-from pebblpy.apps.lpboost.predictions import spreadsheet_safe
+from pebblpy.apps.lpboost.conditions import describe
 
 MODEL = Model(
     "größe",
     {"small": 0.5, "large": 0.0},
     (
-        Rule("large", 0.5, (Condition("a", ">", 0.1 + 0.2),)),
-        Rule("large", 1 / 3, (Condition("a", ">", 1), Condition("b", "<=", -2))),
+        Rule("large", 0.5, (Condition("a", ">", 0.1 + 0.2),), 0.5, 0.75),
+        Rule("large", 1 / 3, (Condition("a", "<=", 2), Condition("b", "in", ("7",))), 0.25, 1),
     ),
+    {"a": "number", "b": "category"},
 )
+FRAME = pd.DataFrame({"b": ["7", "8", "7"], "unused": None, "a": [0, 1, 2]})
 
 
 def test_the_most_points_win_and_a_tie_goes_to_the_first_class():
-    scores = MODEL.scores({"a": np.array([0, 1, 2]), "b": np.array([-2, -2, -2])}, rows=3)
-    assert scores[:, 1] == pytest.approx([0, 0.5, 0.5 + 1 / 3])
-    assert list(MODEL.winners(scores)) == ["small", "small", "large"]
+    assert MODEL.scores(FRAME)[:, 1] == pytest.approx([1 / 3, 0.5, 0.5 + 1 / 3])
+    assert list(MODEL.predict(FRAME)) == ["small", "small", "large"]
+
+
+def test_a_category_is_the_same_when_a_gap_has_made_it_a_float():
+    assert MODEL.covers(FRAME.assign(b=[7.0, np.nan, 7.0]))[:, 1].tolist() == [True, False, True]
+
+
+@pytest.mark.parametrize(
+    ("frame", "message"),
+    [
+        (FRAME[["unused"]], "no column is named 'a', 'b'"),
+        (FRAME.assign(a="tall"), "column 'a' must hold numbers"),
+    ],
+)
+def test_unusable_columns_are_named(frame, message):
+    with pytest.raises(InputError, match=message):
+        MODEL.predict(frame)
+
+
+@pytest.mark.parametrize(
+    ("conditions", "text", "holds"),
+    [
+        ([("n", ">", 1), ("n", "<=", 2.5)], "1 < n <= 2.5", [0, 1, 0, 0]),
+        ([("n", "<=", 1, True)], "(n <= 1 or n is missing)", [1, 0, 0, 1]),
+        ([("n", "in", (), True)], "n is missing", [0, 0, 0, 1]),
+        ([("n", "not in", ())], "n is not missing", [1, 1, 1, 0]),
+        ([("n", ">", 1), ("c", "not in", ("y",))], 'n > 1 and c is not "y"', [0, 0, 1, 0]),
+        ([("c", "in", ("x", "y"))], 'c is one of {"x", "y"}', [1, 1, 0, 0]),
+        ([("c", "not in", ("x",), True)], '(c is not "x" or c is missing)', [0, 1, 1, 1]),
+    ],
+)
+def test_conditions_do_what_they_say(conditions, text, holds):
+    columns = {"n": np.array([1, 2, 3, np.nan]), "c": pd.Categorical(["x", "y", "z", None])}
+    conditions = [Condition(*each) for each in conditions]
+    assert describe(conditions) == text
+    assert np.all([each.holds(columns) for each in conditions], axis=0).tolist() == holds
 
 
 def test_a_saved_model_loads_unchanged(tmp_path):
@@ -35,8 +74,10 @@ def test_a_saved_model_loads_unchanged(tmp_path):
         ('"version": 1', '"version": 2', "version 2"),
         ('"label": "small"', '"label": "large"', "different labels"),
         ('"weight": 0.5', '"weight": NaN', "rule 1: 'weight' must be a finite number"),
-        ('"value": -2', '"value": "-2"', "rule 2: 'value' must be a finite number"),
+        ('"value": 2', '"value": "2"', "rule 2: 'value' must be a finite number"),
+        ('"7"', "7", "rule 2: 'value' must list text"),
         ('"<="', '"=="', "rule 2: 'operator' is '=='"),
+        ('"column": "b"', '"column": "c"', "rule 2: 'column' is 'c'"),
         ('"conditions"', '"tests"', "rule 1: 'conditions' must be a list"),
     ],
 )
@@ -46,10 +87,3 @@ def test_a_damaged_model_is_refused(tmp_path, old, new, message):
     path.write_text(path.read_text("utf-8").replace(old, new), "utf-8")
     with pytest.raises(InputError, match=message):
         load_model(path)
-
-
-def test_only_formulas_get_an_apostrophe():
-    for formula in ["=1+1", "@SUM(A1)", "+cmd", "-1+1"]:
-        assert spreadsheet_safe(formula) == f"'{formula}"
-    for harmless in ["-1", "+1", "-2.5e3", "cat", "<=50K"]:
-        assert spreadsheet_safe(harmless) == harmless

@@ -1,74 +1,91 @@
-"""What a default fit gives on small tables whose right model is known."""
+"""What `fit` gives, says and refuses."""
 
-import itertools
 import signal
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from pebblpy import InputError
-from pebblpy.apps.lpboost import Dataset, Settings, fit
+from pebblpy.apps.lpboost import Dataset, PathPoint, Settings, fit
+from pebblpy.apps.lpboost.thresholds import digits, short_threshold
+
+from .support import dataset, mixed_table
 
 X = np.arange(1, 101)
-BITS = np.array(list(itertools.product([0, 1], repeat=4)) * 5).T
+MIXED = Dataset.of(*mixed_table())
 
 
-def dataset(labels, **columns):
-    columns = {name: np.asarray(values, dtype=float) for name, values in columns.items()}
-    return Dataset(columns, np.array([str(label) for label in labels], dtype=object), "class")
-
-
-def texts(result):
-    return [rule.text for rule in result.model.rules]
-
-
-def noisy(rows=400):
-    a, b, c, d, noise = np.random.default_rng(0).normal(size=(5, rows))
-    return dataset(a * b + c + noise / 2 > 0, a=a, b=b, c=c, d=d)
-
-
-def test_one_threshold_gives_one_rule():
-    result = fit(dataset(X > 30, x=X))
-    assert texts(result) in (["x > 30"], ["x <= 30"])
-    assert (result.status, result.train.share) == ("converged", 1)
+@pytest.fixture(scope="module")
+def result():
+    return fit(MIXED)
 
 
 def test_an_interval_prints_as_a_range():
-    assert texts(fit(dataset((X > 30) & (X <= 55), age=X))) == ["30 < age <= 55"]
+    (rule,) = fit(dataset((X > 30) & (X <= 55), age=X)).model.rules
+    assert (rule.text, rule.label, rule.coverage, rule.precision) == (
+        "30 < age <= 55",
+        "True",
+        0.25,
+        1,
+    )
 
 
-def test_four_rows_are_enough():
-    assert fit(dataset(["cat", "cat", "dog", "dog"], x=[1, 2, 8, 9])).train.share == 1
+@pytest.mark.parametrize("classes", [2, 3])
+def test_the_caps_hold_for_each_class(classes):
+    table = fit(Dataset.of(*mixed_table(classes=classes)), Settings(None, 3, 2)).model.to_frame()
+    assert (len(table) if classes == 2 else table["class"].value_counts().max()) == 3
+    assert table["conditions"].max() <= 2
 
 
-@pytest.mark.parametrize("max_degree", [1, 2])
-def test_the_degree_limit_holds(max_degree):
-    a, b, c, d = BITS
-    result = fit(dataset(a & b & c, a=a, b=b, c=c, d=d), Settings(max_degree=max_degree))
-    assert max(len(rule.conditions) for rule in result.model.rules) <= max_degree
+@pytest.mark.parametrize("settings", [Settings(), Settings.plain(0.6, max_degree=3)], ids=repr)
+def test_no_condition_is_redundant_or_longer_than_it_need_be(settings):
+    for rule in fit(MIXED, settings).model.rules:
+        holds = np.array([condition.holds(MIXED.columns) for condition in rule.conditions])
+        for index, condition in enumerate(rule.conditions):
+            others = np.delete(holds, index, axis=0).all(axis=0)
+            assert others.sum() > holds.all(axis=0).sum()
+            if isinstance(threshold := condition.value, float):
+                values = MIXED.columns[condition.column][others]
+                if (values > threshold).any() and (values <= threshold).any():
+                    gap = values[values <= threshold].max(), values[values > threshold].min()
+                    assert digits(threshold) <= digits(short_threshold(*map(float, gap)))
 
 
-def test_the_rule_limit_holds():
-    assert len(fit(noisy(), Settings(max_rules=3)).model.rules) == 3
+def test_the_chosen_point_of_the_path_has_the_best_validation(result):
+    (chosen,) = [point for point in result.path if point.chosen]
+    assert result.validation == chosen.validation
+    assert chosen.validation.log_loss == min(point.validation.log_loss for point in result.path)
+    assert len({state.nu for state in result.history}) > 1
 
 
-def test_no_condition_is_redundant():
-    data = noisy(120)
-    for rule in fit(data, Settings(0.5, plain=True)).model.rules:
-        holds = np.array([condition.holds(data.columns) for condition in rule.conditions])
-        for index in range(len(holds)):
-            assert np.delete(holds, index, axis=0).all(axis=0).sum() > holds.all(axis=0).sum()
+def test_exactness_is_claimed_only_after_exact_searches(result):
+    assert result.status == "complete"
+    assert result.proof.startswith("Exact search")
+    assert "not proved optimal" in result.proof
+    heuristic = fit(MIXED, Settings(node_limit=0))
+    assert (heuristic.nodes, heuristic.searches) == (0, 0)
+    assert "heuristic" in heuristic.proof
 
 
-def test_a_rare_class_is_found():
-    result = fit(dataset(X <= 3, flag=X <= 3, other=X % 7))
-    assert (result.train.share, result.warnings) == (1, ())
+@pytest.mark.parametrize("classes", [2, 3])
+def test_workers_do_not_change_the_model(classes):
+    data = Dataset.of(*mixed_table(150, classes))
+    assert fit(data, workers=2).model == fit(data).model
 
 
-def test_a_constant_model_says_which_setting_to_lower():
-    result = fit(dataset(X <= 3, flag=X <= 3), Settings(0.5, plain=True))
-    assert "constant" in result.warnings[0]
-    assert "lower --nu" in result.warnings[0]
+def test_noise_gives_next_to_no_rules():
+    shuffled = replace(MIXED, labels=np.random.default_rng(0).permutation(MIXED.labels))
+    model = fit(shuffled).model
+    assert np.abs(model.probabilities(model.scores(MIXED.frame)) - 0.5).mean() < 0.1
+
+
+def test_a_class_of_one_row_does_not_spoil_the_rest():
+    assert fit(dataset(np.where(X == 50, 2, X > 30), x=X)).train.share >= 0.99
+
+
+def test_infinite_values_are_numbers_like_any_other():
+    assert fit(dataset("aabbcc", x=[-np.inf, -np.inf, 1, 2, np.inf, np.inf])).train.share == 1
 
 
 def test_constant_columns_give_the_majority_and_a_warning():
@@ -77,41 +94,56 @@ def test_constant_columns_give_the_majority_and_a_warning():
     assert "no column" in result.warnings[0]
 
 
+def test_an_identifier_is_left_out_and_named():
+    result = fit(dataset(X <= 30, PatientID=X, x=X // 10))
+    assert result.model.columns == ["x"]
+    assert "'PatientID'" in result.warnings[0]
+
+
 def test_plain_fit_of_contradictory_rows_says_to_raise_nu():
-    result = fit(dataset("aabbab", x=[1, 1, 2, 2, 2, 1]), Settings(0.1, plain=True))
+    result = fit(dataset("aabbab", x=[1, 1, 2, 2, 2, 1]), Settings.plain(0.1))
     assert result.lp.bound == pytest.approx(0, abs=1e-9)
     assert "raise --nu" in result.warnings[0]
 
 
-@pytest.mark.parametrize("data", [dataset("aa", x=[1, 2]), dataset("ab", x=[1, np.nan])])
-def test_bad_arrays_are_refused(data):
-    with pytest.raises(InputError):
-        fit(data)
+def test_plain_fit_refuses_three_classes():
+    with pytest.raises(InputError, match="two classes"):
+        fit(dataset("abc", x=[1, 2, 3]), Settings.plain())
 
 
-def test_an_expired_time_limit_is_reported():
-    assert fit(noisy(), Settings(time_limit=0)).status == "time_limit"
+@pytest.mark.parametrize(("labels", "message"), [("aa", "one class"), (["a", None], "missing")])
+def test_bad_labels_are_refused(labels, message):
+    with pytest.raises(InputError, match=message):
+        dataset(labels, x=[1, 2])
+
+
+@pytest.mark.parametrize(
+    "settings", [Settings(time_limit=0), Settings.plain(time_limit=0)], ids=repr
+)
+def test_an_expired_time_limit_is_reported(settings):
+    result = fit(MIXED, settings)
+    assert result.status == "time_limit"
+    assert "more time" in result.warnings[0]
 
 
 def test_a_signal_gives_the_model_so_far():
-    result = fit(noisy(), progress=lambda _: signal.raise_signal(signal.SIGTERM))
-    assert (result.status, result.lp.rounds) == ("interrupted", 1)
+    def interrupt(state):
+        if isinstance(state, PathPoint) and state.rules:
+            signal.raise_signal(signal.SIGTERM)
+
+    result = fit(MIXED, progress=interrupt)
+    assert result.status == "interrupted"
     assert result.model.rules
-
-
-def test_workers_do_not_change_the_model():
-    assert fit(noisy(150), workers=2).model == fit(noisy(150)).model
 
 
 def test_a_holdout_takes_its_share_of_each_class():
     train, held_out = dataset(X <= 20, x=X).split(0.25, seed=0)
-    assert (len(held_out), (held_out.labels == "True").sum()) == (25, 5)
+    assert (len(held_out), held_out.labels.sum()) == (25, 5)
     assert sorted([*train.columns["x"], *held_out.columns["x"]]) == list(X)
 
 
 @pytest.mark.parametrize(
-    "settings",
-    [{"nu": 0}, {"nu": np.nan}, {"holdout": 1}, {"max_rules": 0}, {"plain": True, "max_rules": 5}],
+    "settings", [{"nu": 0}, {"nu": np.nan}, {"holdout": 1}, {"max_rules": 0}, {"max_degree": 1.5}]
 )
 def test_bad_settings_are_refused(settings):
     with pytest.raises(InputError):

@@ -1,0 +1,61 @@
+"""A table's columns as conditions read them: numbers with NaN for gaps, or categories of text."""
+
+from collections.abc import Mapping
+from typing import Any, Literal, TypeAlias
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from pandas.api.types import infer_dtype
+
+from pebblpy import InputError
+
+Floats = NDArray[np.float64]
+Bits = NDArray[np.bool_]
+Integers = NDArray[np.intp]
+
+Kind = Literal["number", "category"]
+Values: TypeAlias = "Floats | pd.Categorical[Any]"
+Columns = Mapping[str, Values]
+
+_NUMBERS = ("floating", "integer", "mixed-integer-float", "decimal", "empty")
+
+
+def kinds_of(frame: pd.DataFrame) -> dict[str, Kind]:
+    return {
+        str(name): "number" if infer_dtype(column) in _NUMBERS else "category"
+        for name, column in frame.items()
+    }
+
+
+def read_columns(frame: pd.DataFrame, kinds: Mapping[str, Kind]) -> dict[str, Values]:
+    """The named columns, each read as its kind. Any others are ignored."""
+    names = [str(name) for name in frame.columns]
+    if missing := [name for name in kinds if name not in names]:
+        raise InputError(f"no column is named {', '.join(map(repr, missing))}")
+    if repeated := [name for name in kinds if names.count(name) > 1]:
+        raise InputError(f"several columns are named {repeated[0]!r}")
+    readers = {"number": _numbers, "category": _categories}
+    return {name: readers[kind](frame.iloc[:, names.index(name)]) for name, kind in kinds.items()}
+
+
+def number_text(number: float) -> str:
+    """The shortest text that reads back as this very number."""
+    return repr(float(number)).removesuffix(".0")
+
+
+def _numbers(column: "pd.Series[Any]") -> Values:
+    try:
+        return np.ascontiguousarray(column.to_numpy(np.float64, na_value=np.nan))
+    except (TypeError, ValueError) as error:
+        raise InputError(f"column {str(column.name)!r} must hold numbers: {error}") from None
+
+
+def _categories(column: "pd.Series[Any]") -> Values:
+    try:
+        codes, levels = pd.factorize(column)
+    except TypeError:  # cells such as lists have no hash
+        codes, levels = pd.factorize(column.map(str, na_action="ignore"))
+    # One gap turns a column of whole numbers into floats, which must still be the same levels.
+    texts = [number_text(level) if isinstance(level, float) else str(level) for level in levels]
+    return pd.Categorical(np.array(texts, dtype=object)).take(codes, allow_fill=True)

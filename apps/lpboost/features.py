@@ -1,0 +1,95 @@
+"""The binary features of a table. Literal 2f is feature f, and 2f + 1 its complement."""
+
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from .columns import Bits, Columns, Floats, Integers
+from .conditions import Condition
+from .dataset import Dataset
+from .scales import CategoryScale, Codes, NumberScale, Scale
+
+FEWEST_THRESHOLDS, MOST_THRESHOLDS = 12, 96
+THRESHOLDS_PER_ROOT_ROW = 0.5
+ID_NAME = re.compile(r"(?i:(.*[\W_])?id|index|row|unnamed: 0)|.*[a-z](Id|ID)")
+
+Literals = tuple[int, ...]
+"""A conjunction, in rising order."""
+
+
+@dataclass(frozen=True)
+class Features:
+    scales: tuple[Scale, ...]
+    """One for each column that has a feature."""
+    identifiers: tuple[str, ...]
+    """The columns that were left out because they only name the rows."""
+
+    @classmethod
+    def learn(
+        cls, data: Dataset, thresholds: int | None = None, spread: Callable[..., Any] = map
+    ) -> Self:
+        """`thresholds` is the budget for each column. By default it grows with the rows."""
+        natural = THRESHOLDS_PER_ROOT_ROW * np.sqrt(data.copies.sum())
+        most = thresholds or int(np.clip(natural, FEWEST_THRESHOLDS, MOST_THRESHOLDS))
+
+        def scale(name: str) -> Scale | None:
+            values = data.columns[name]
+            if isinstance(values, pd.Categorical):
+                found = CategoryScale.learn(name, values, data.labels, data.weights, data.copies)
+                return None if found.has_rare and not found.levels and not found.has_gaps else found
+            if _numbers_rows(name, values):
+                return None
+            return NumberScale.learn(name, values, data.labels, data.weights, most)
+
+        scales = dict(zip(data.columns, spread(scale, data.columns), strict=True))
+        useful = tuple(each for each in scales.values() if each and each.ranges())
+        return cls(useful, tuple(name for name, each in scales.items() if each is None))
+
+    @cached_property
+    def ranges(self) -> Integers:
+        """For each feature: the index of its scale, its first code and its last."""
+        rows = [(index, *r) for index, scale in enumerate(self.scales) for r in scale.ranges()]
+        return np.array(rows, dtype=np.intp).reshape(-1, 3)
+
+    @cached_property
+    def efforts(self) -> Floats:
+        """For each literal, how hard it is to read."""
+        pairs = [scale.efforts(codes) for scale in self.scales for codes in scale.ranges()]
+        return np.array(pairs, dtype=float).ravel()
+
+    def codes(self, columns: Columns, rows: int) -> Codes:
+        """An array of shape (scales, rows)."""
+        codes = [scale.codes(columns[scale.name]) for scale in self.scales]
+        return np.array(codes, dtype=np.uint8).reshape(len(codes), rows)
+
+    def conditions(self, literals: Iterable[int]) -> list[Condition]:
+        """A conjunction in the table's own terms, with the literals of each column merged."""
+        conditions = []
+        for index, group in groupby(sorted(literals), key=lambda each: self.ranges[each // 2, 0]):
+            codes = np.arange(self.scales[index].size)
+            allowed = np.ones(len(codes), dtype=bool)
+            for literal in group:
+                _, first, last = self.ranges[literal // 2]
+                allowed &= ((first <= codes) & (codes <= last)) != literal % 2
+            conditions += self.scales[index].conditions(allowed)
+        return conditions
+
+
+def feature_bits(codes: Codes, ranges: Integers) -> Bits:
+    """An array of shape (rows, features)."""
+    first, last = ranges[:, 1:].T.astype(np.uint8)[:, :, np.newaxis]
+    offsets = codes[ranges[:, 0]] - first  # a code below `first` wraps around
+    return np.asarray(offsets <= last - first).T
+
+
+def _numbers_rows(name: str, values: Floats) -> bool:
+    """The values alone cannot tell an ID from a measurement, so the name must agree."""
+    if not ID_NAME.fullmatch(name):
+        return False
+    return bool((values == values.round()).all()) and len(np.unique(values)) == len(values)

@@ -1,0 +1,64 @@
+"""What scikit-learn's conventions ask of the input, for tables that need not be numeric."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.base import BaseEstimator
+from sklearn.utils import Tags
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import (
+    _check_sample_weight,
+    check_array,
+    check_is_fitted,
+    column_or_1d,
+    validate_data,
+)
+
+from pebblpy import InputError
+
+from .dataset import Dataset
+
+
+class TableEstimator(BaseEstimator):  # type: ignore[misc]
+    """An estimator of DataFrames or arrays, with numbers, text and gaps in them."""
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = tags.input_tags.string = True
+        tags.target_tags.required = True
+        return tags
+
+    def _training_data(self, table: Any, y: Any, sample_weight: Any) -> tuple[Dataset, Any]:
+        """The dataset, and its classes as they were given."""
+        frame = _as_frame(table)
+        validate_data(self, table, y, skip_check_array=True)
+        self.column_names_ = [str(name) for name in frame.columns]
+        labels = column_or_1d(y, warn=True)
+        if pd.isna(labels).any():
+            raise InputError(
+                f"y contains NaN: the class is missing in row {pd.isna(labels).argmax()}"
+            )
+        indices, classes = pd.factorize(labels, sort=True)
+        if labels.dtype != object:
+            check_classification_targets(labels)
+        weights = _check_sample_weight(sample_weight, frame, ensure_non_negative=True)
+        target = getattr(y, "name", None)
+        return Dataset.of(frame, classes[indices], weights, target and str(target)), classes
+
+    def _new_data(self, table: Any) -> pd.DataFrame:
+        check_is_fitted(self)
+        frame = _as_frame(table)
+        validate_data(self, table, skip_check_array=True, reset=False)
+        return frame.set_axis(self.column_names_, axis=1)
+
+
+def _as_frame(table: Any) -> pd.DataFrame:
+    if isinstance(table, pd.DataFrame):
+        return table
+    if hasattr(table, "columns") and hasattr(table, "to_pandas"):
+        return pd.DataFrame(table.to_pandas())
+    array = check_array(table, dtype=None, ensure_all_finite=False)
+    if array.dtype.kind in "US":  # NumPy turns the numbers of a mixed list into text
+        array = np.asarray(table, dtype=object)
+    return pd.DataFrame(array, columns=[f"x{i}" for i in range(array.shape[1])], copy=False)

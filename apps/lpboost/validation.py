@@ -1,0 +1,119 @@
+"""Folds of the examples, and what the scores of held-out examples say about a model."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from .columns import Floats, Integers
+from .examples import Examples, Votes
+from .model import softmax
+
+FOLDS = 5
+FEWEST_ROWS = 25
+"""Below this, validation is mostly chance."""
+ENOUGH_HELD_OUT = 20_000
+LEAST_SCALE = 0.5
+"""Rules that need more damping than this should lose the validation, and not be hidden."""
+PRIOR = 4.0
+"""How firmly a calibration is held at changing nothing."""
+
+
+class Fold(NamedTuple):
+    training: Examples
+    held_out: Examples
+
+
+class Scored(NamedTuple):
+    scores: Floats
+    """An array of shape (classes, examples)."""
+    labels: Integers
+    weights: Floats
+
+    @classmethod
+    def of(cls, examples: Examples, votes: Sequence[Votes]) -> "Scored":
+        return cls(examples.scores(votes), examples.labels, examples.weights)
+
+    @classmethod
+    def joining(cls, parts: Sequence["Scored"]) -> "Scored":
+        scores, labels, weights = zip(*parts, strict=True)
+        return cls(np.hstack(scores), np.hstack(labels), np.hstack(weights))
+
+    @property
+    def accuracy(self) -> float:
+        return float(np.average(self.scores.argmax(axis=0) == self.labels, weights=self.weights))
+
+    @property
+    def log_loss(self) -> float:
+        likelihoods = softmax(self.scores)[self.labels, np.arange(len(self.labels))]
+        return float(-np.average(np.log(likelihoods + 1e-300), weights=self.weights))
+
+
+class Calibration(NamedTuple):
+    """Undoes the shrinkage of the weights: a score becomes ``scale * score + shift``."""
+
+    scale: float
+    shifts: Floats
+
+    @classmethod
+    def none(cls, classes: int) -> "Calibration":
+        return cls(1.0, np.zeros(classes))
+
+    def apply(self, scored: Scored) -> Scored:
+        return scored._replace(scores=self.scale * scored.scores + self.shifts[:, np.newaxis])
+
+
+def make_folds(examples: Examples, seed: int) -> list[Fold]:
+    """Deal each class's observations to the folds in turn. A large table uses only some folds."""
+    if (total := examples.copies.sum()) < FEWEST_ROWS:
+        return []
+    order = np.random.default_rng(seed).permutation(len(examples))
+    order = order[np.argsort(examples.labels[order], kind="stable")]
+    ends = np.empty(len(examples))
+    ends[order] = examples.copies[order].cumsum()
+    # With the fit to all rows, an odd number of folds keeps two workers equally busy.
+    used = next((n for n in (1, 3) if n * total / FOLDS >= ENOUGH_HELD_OUT), FOLDS)
+    learnable = (np.bincount(examples.labels, examples.copies) > 1)[examples.labels]
+    folds = []
+    for fold in range(used):
+        held = (ends + fold) // FOLDS - (ends - examples.copies + fold) // FOLDS
+        held *= learnable
+        folds.append(
+            Fold(_some_copies(examples, examples.copies - held), _some_copies(examples, held))
+        )
+    return [fold for fold in folds if len(fold.held_out)]
+
+
+def calibrate(scored: Scored, shifting: bool = True) -> Calibration:
+    """The likeliest calibration, by Newton's method."""
+    scores, labels, weights = scored
+    classes = len(scores)
+    truth = labels == np.arange(classes)[:, np.newaxis]
+    priors = np.append(PRIOR, np.full(classes, PRIOR if shifting else 1e12))
+
+    def objective(change: Floats) -> float:
+        loss = Calibration(1 + change[0], change[1:]).apply(scored).log_loss * weights.sum()
+        return float(loss + priors @ change**2 / 2)
+
+    change = np.zeros(1 + classes)
+    for _ in range(20):
+        shares = softmax((1 + change[0]) * scores + change[1:, np.newaxis])
+        centred, mass = scores - (shares * scores).sum(axis=0), shares * weights
+        errors = truth * weights - mass
+        hessian = np.diag(priors + np.append((mass * centred**2).sum(), mass.sum(axis=1)))
+        hessian[1:, 1:] -= mass @ shares.T
+        hessian[0, 1:] = hessian[1:, 0] = (mass * centred).sum(axis=1)
+        descent = np.append((errors * scores).sum(), errors.sum(axis=1)) - priors * change
+        step = np.linalg.solve(hessian, descent)
+        if step @ descent < 1e-3:
+            break
+        while step @ descent > 1 and objective(change + step) > objective(change):
+            step /= 2
+        change += step
+    return Calibration(max(1 + float(change[0]), LEAST_SCALE), change[1:])
+
+
+def _some_copies(examples: Examples, copies: Floats) -> Examples:
+    weights = examples.weights * (copies / examples.copies)
+    return replace(examples, copies=copies, weights=weights).subset(np.flatnonzero(copies))
