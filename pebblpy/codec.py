@@ -62,7 +62,7 @@ def _flatten(value: Any) -> list[Any]:
 
 
 def _take_apart(value: Any) -> tuple[_Tag, Any]:
-    kind = type(value)
+    kind: Any = type(value)
     if kind in _SIMPLE_TYPES:
         tag, items = _SIMPLE_TYPES[kind]
         return tag, items(value)

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 HIGH, CRITICAL = 0.75, 0.9
 """Shares of the limit. What is left above them is for the dive, and for the checkpoint."""
 READ_EVERY = 0.004
-GRACE = 0.05
+GRACE = 0.25
 """A search that ends sooner than this never pays for looking up the machine's limits."""
 
 

@@ -47,9 +47,11 @@ class RankStatistics:
     busy: float = 0.0
     heuristic: float = 0.0
     messaging: float = 0.0
+    """All the rest: messages, and the engine's own bookkeeping."""
     idle: float = 0.0
     nodes: int = 0
     messages: int = 0
+    """Sent and received."""
     transfers: dict[str, int] = field(default_factory=dict)
     """Nodes that this rank moved, by mechanism."""
 

@@ -23,7 +23,9 @@ def parse_size(text: str | float) -> float:
 
 
 def _parse(text: str | float, units: dict[str, float] | dict[str, int], wanted: str) -> float:
-    match = re.fullmatch(r"\s*(inf|(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)\s*(\w*)\s*", str(text).lower())
+    match = re.fullmatch(
+        r"\s*(inf|(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)\s*(\w*)\s*", str(text).lower()
+    )
     if not match or match[2] not in units:
         raise InputError(f"{text!r} is not {wanted}")
     return float(match[1]) * units[match[2]]

@@ -64,7 +64,8 @@ class Display(logging.Handler):
 def number(value: float | None) -> str:
     if value is None:
         return "none"
-    return str(value) if isinstance(value, int) else f"{float(value):.12g}"
+    whole = isinstance(value, int) or (float(value).is_integer() and abs(value) <= 2**53)
+    return str(int(value)) if whole else f"{float(value):.12g}"
 
 
 def percentage(share: float) -> str:

@@ -132,7 +132,9 @@ def _convert(factory: Callable[..., Any], arguments: list[str]) -> list[Any]:
         for at, parameter in enumerate(list(signature.parameters.values())[: len(values)]):
             values[at] = converters.get(parameter.annotation, str)(values[at])
     except (TypeError, ValueError) as error:
-        raise InputError(f"the arguments do not fit {factory.__name__}{signature}: {error}") from None
+        raise InputError(
+            f"the arguments do not fit {factory.__name__}{signature}: {error}"
+        ) from None
     return values
 
 

@@ -9,7 +9,9 @@ import pebblpy
 
 Json = Annotated[bool, Option("--json", help="Print the result as one JSON object.")]
 Quiet = Annotated[bool, Option("--quiet", "-q", help="Show no progress.")]
-Workers = Annotated[int, Option(metavar="N", help="Threads. Under a launcher, ranks take their place.")]
+Workers = Annotated[
+    int, Option(metavar="N", help="Threads. Under a launcher, ranks take their place.")
+]
 Seed = Annotated[int, Option(metavar="S", help="Seed of every random choice.")]
 TimeLimit = Annotated[
     str | None, Option(metavar="T", help="Stop after this long, such as 90s, 10m or 2h.")
@@ -31,9 +33,7 @@ WithinRel = Annotated[
 Cutoff = Annotated[float | None, Option(metavar="V", help="List the solutions better than V.")]
 Gap = Annotated[float, Option(metavar="R", help="Stop at this relative gap.")]
 NodeLimit = Annotated[int | None, Option(metavar="N", help="Stop after about N nodes.")]
-Order = Annotated[
-    pebblpy.Order | None, Option(help="Search order. By default the problem's own.")
-]
+Order = Annotated[pebblpy.Order | None, Option(help="Search order. By default the problem's own.")]
 ClusterSize = Annotated[int, Option(metavar="N", help="The most ranks under one hub.")]
 Report = Annotated[
     Path | None, Option(metavar="FILE.html", help="Write a page of charts about the run.")

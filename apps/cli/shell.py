@@ -37,7 +37,9 @@ class Shell:
             for path in filter(None, outputs):
                 check_writable(path)
                 if path.resolve() in taken:
-                    raise pebblpy.InputError(f"{path}: this command needs that file for another use")
+                    raise pebblpy.InputError(
+                        f"{path}: this command needs that file for another use"
+                    )
                 taken.add(path.resolve())
 
         pebblpy.on_root(self.comm, check)

@@ -19,12 +19,14 @@ STATE = np.dtype(
         ("cutoff", np.float64),
         ("absolute_margin", np.float64),  # a better solution must win by this
         ("relative_margin", np.float64),  # ... and by this share of its rival's value
+        ("telling_cost", np.float64),  # a solution below this may move an enumeration's cutoff
         ("bound", np.float64),  # of the node being expanded
         ("depth", np.int64),  # of the node being expanded
         ("stacked", np.int64),
         ("found", np.int64),
         ("enumerating", np.bool_),
         ("overflowed", np.bool_),
+        ("must_report", np.bool_),
     ],
     align=True,
 )
@@ -86,6 +88,8 @@ def offer(search: Search, value: float, solution: Words) -> None:
     if not state.enumerating:
         state.found = 0
         state.cutoff = cost - max(state.absolute_margin, state.relative_margin * abs(cost))
+    elif cost < state.telling_cost or 2 * state.found >= len(search.values):
+        state.must_report = True
     if state.found == len(search.values):
         state.overflowed = True
         return
@@ -113,8 +117,8 @@ def run_slice(
 ) -> int:
     """Expand up to `budget` nodes from the stack, and return how many that was.
 
-    It returns early when an enumeration finds solutions, since only the repository can tell
-    where the cutoff goes, and when a buffer overflows, with that node back on the stack.
+    It returns early when a solution may move an enumeration's cutoff, since only the repository
+    can tell a duplicate, and when a buffer overflows, with that node back on the stack.
     """
     state = search.state
     expanded = 0
@@ -133,6 +137,6 @@ def run_slice(
             state.stacked = slot + 1
             break
         expanded += 1
-        if state.enumerating and state.found > 0:
+        if state.must_report:
             break
     return expanded

@@ -33,7 +33,7 @@ class Hub:
         self.tokens = Pool(repository)
         self.loads = {rank: Load(rank) for rank in post.layout.workers_of(post.rank)}
         self.starving: dict[int, Load] = {}
-        self._unasked = dict(self.loads) if post.layout.ranks > 1 else {}
+        self._unasked = list(self.loads) if post.layout.ranks > 1 else []
 
         self.fair_share = 0.0
         self.slice_seconds = 0.0
@@ -92,11 +92,11 @@ class Hub:
                 self._post.send(keeper, Delivery(load.rank, batch))
 
     def _pull_back(self) -> None:
-        """Refill the pool before it is empty, so that an idle worker need not wait for a busy one."""
+        """Refill the pool early, so that an idle worker need not wait for a busy one."""
         if 2 * len(self.tokens) >= len(self.loads):
             return
-        for load in self._unasked.values():
-            self._post.send(load.rank, Pullback(min(max(load.open_nodes // 8, 1), LARGEST_BATCH)))
+        for worker in self._unasked:
+            self._post.send(worker, Pullback())
         self._unasked.clear()
 
     def _believe(self, load: Load, open_nodes: int, bound: float) -> None:
@@ -119,7 +119,7 @@ class Hub:
         for token in report.tokens:
             self.tokens.push(*token)
         if report.pulled:
-            self._unasked[worker] = load
+            self._unasked.append(worker)
         if abs(self.fair_share - load.fair_share) > max(load.fair_share / 4, 0.5):
             load.fair_share = self.fair_share
             self._post.send(worker, FairShare(self.fair_share))

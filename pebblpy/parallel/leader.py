@@ -99,13 +99,15 @@ class Leader:
     def _watch_ramp_up(self) -> bool:
         rank = self._rank
         rank.check_limits()
-        self._monitor.observe(rank.seconds, rank.expanded, len(rank.explorer), rank.explorer.bound())
+        self._monitor.observe(
+            rank.seconds, rank.expanded, len(rank.explorer), rank.explorer.bound()
+        )
         return self._must_pause()
 
     def _search(self) -> Script[Result[Any]]:
         rank = self._rank
         while True:
-            yield Resume()
+            yield Resume(rank.stop_reason)
             yield from self._balance()
             tally = yield from drain()
             last = bool(rank.stop_reason) or not tally.open_nodes

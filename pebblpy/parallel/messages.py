@@ -32,9 +32,7 @@ class Report(NamedTuple):
 
 
 class Pullback(NamedTuple):
-    """From a hub to a worker: give up to this many nodes, as soon as you have one to spare."""
-
-    nodes: int
+    """From a hub to a worker: give what you hold above your share, or one node, once you can."""
 
 
 class FairShare(NamedTuple):

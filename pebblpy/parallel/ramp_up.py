@@ -48,8 +48,7 @@ class RampUp:
         yield Crossover()
 
     def begin(self, entries: list[Entry]) -> None:
-        for entry in entries:
-            self._explorer.repository.add(entry)
+        self._explorer.repository.restart_from(entries)
         self._explorer.add_root()
 
     def examine(self) -> list[Any]:

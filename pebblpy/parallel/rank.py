@@ -160,7 +160,8 @@ class Rank:
 
     def close_statistics(self) -> RankStatistics:
         own = self.statistics
-        own.nodes, own.messages, own.transfers = self.expanded, self.post.sent, {**+self.post.transfers}
+        own.nodes, own.messages = self.expanded, self.post.sent + self.post.received
+        own.transfers = dict(+self.post.transfers)
         own.messaging = max(self.seconds - own.busy - own.heuristic - own.idle, 0.0)
         return own
 

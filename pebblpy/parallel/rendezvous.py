@@ -62,7 +62,9 @@ class Rendezvous:
         hub.fair_share = fair_share
         receiver = bool(hub.starving) or self._load() < RECEIVER_BELOW * fair_share
         donor = not receiver and len(hub.tokens) > 0 and self._load() >= fair_share
-        self._own = Census(hub.open_nodes + hub.exported, hub.expanded, hub.bound(), donor, receiver)
+        self._own = Census(
+            hub.open_nodes + hub.exported, hub.expanded, hub.bound(), donor, receiver
+        )
         self._below = below
         open_nodes, expanded, bounds, donors, receivers = zip(
             self._own, *below.values(), strict=True

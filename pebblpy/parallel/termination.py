@@ -9,7 +9,7 @@ from itertools import chain
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..errors import InputError
-from ..result import RankStatistics, Result
+from ..result import RankStatistics, Result, Status
 from ..search.repository import Entry
 from .waves import Notice, Question, Script
 
@@ -51,8 +51,13 @@ class Sweep(Question):
         return Tally(*map(sum, zip(here, *below.values(), strict=True)))
 
 
+@dataclass(frozen=True)
 class Resume(Notice):
+    stop_reason: Status | None
+    """A limit that was met before the search had spread."""
+
     def arrive(self, rank: "Rank") -> None:
+        rank.stop_reason = rank.stop_reason or self.stop_reason
         rank.resume()
 
 

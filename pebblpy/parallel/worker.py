@@ -17,6 +17,7 @@ RELEASE_RATE = 0.1
 """Nodes released for each chance, by a worker that holds its fair share."""
 MOST_CHANCES_PER_SLICE = 64
 SCATTER_RATE = 0.5
+LARGEST_PULLBACK = 64
 
 REPORT_EVERY_SLICES = 16
 REPORT_EVERY_SECONDS = 2.0
@@ -38,7 +39,7 @@ class Worker:
         self._received = 0
         self._scattered = 0
         self._fair_share = 0.0
-        self._pullback = 0
+        self._asked = False
         self._worked_since_pullback = True
         self._chances = 0
         self._slice_seconds = 0.0
@@ -70,13 +71,19 @@ class Worker:
     def tick(self) -> None:
         self._explorer.sweep()
         self._forget_pruned()
-        # Once a slice at most, or a node could pass to and fro for ever with no work done.
-        pulled = self._give(self._pullback, "pullback") if self._worked_since_pullback else []
-        if pulled:
-            self._pullback, self._worked_since_pullback = 0, False
+        pulled = self._answer_pullback()
         tokens = pulled + self._release()
         if tokens or self._report_is_due():
             self._report(tokens, bool(pulled))
+
+    def _answer_pullback(self) -> list[Token]:
+        # Once a slice at most, or a node could pass to and fro for ever with no work done.
+        if not (self._asked and self._worked_since_pullback):
+            return []
+        excess = len(self._explorer) - math.ceil(self._fair_share)
+        if tokens := self._give(min(max(excess, 1), LARGEST_PULLBACK), "pullback"):
+            self._asked = self._worked_since_pullback = False
+        return tokens
 
     def _release(self) -> list[Token]:
         """Give up some nodes unasked. Scatters them, or returns them for the worker's own hub."""
@@ -99,7 +106,7 @@ class Worker:
     def _give(self, wanted: int, mechanism: str) -> list[Token]:
         if not wanted or len(self._explorer) < 2:
             return []
-        nodes = self._explorer.give(min(wanted, len(self._explorer) // 2))
+        nodes = self._explorer.give(min(wanted, len(self._explorer) - 1))
         self._post.transfers[mechanism] += len(nodes)
         return [self._token_for(node) for node in nodes]
 
@@ -120,7 +127,9 @@ class Worker:
     def _report_is_due(self) -> bool:
         last = self._reported
         if not self._explorer:  # the end of the search is noticed only through these reports
-            return bool(last.open_nodes or self._unreported_slices or last.received < self._received)
+            return bool(
+                last.open_nodes or self._unreported_slices or last.received < self._received
+            )
         if last.open_nodes < 0 or self.expanded - last.expanded >= self.nodes_between_reports:
             return True
         if not self._unreported_slices:
@@ -154,8 +163,8 @@ class Worker:
         found = [self.kept.pop(ticket.number, None) for _, _, ticket in message.tokens]
         self._post.send(message.worker, Nodes([node for node in found if node], len(found)))
 
-    def _on_pullback(self, _: int, message: Pullback) -> None:
-        self._pullback = message.nodes
+    def _on_pullback(self, _: int, __: Pullback) -> None:
+        self._asked = True
 
     def _on_fair_share(self, _: int, message: FairShare) -> None:
         self._fair_share = message.nodes

@@ -60,10 +60,10 @@ class Pool:
         if count >= len(self):
             return self.take(count)
         best = self.take(2 * count)
-        surplus = max(2 * count - len(best), 0)
-        for kept in best[surplus::2]:
+        alternating = 2 * max(len(best) - count, 0)
+        for kept in best[:alternating:2]:
             self.push(*kept)
-        return best[:surplus] + best[surplus + 1 :: 2]
+        return best[1:alternating:2] + best[alternating:]
 
     def bound(self) -> float:
         """No node here has a lower bound. After a forced `sweep`, one has this bound."""

@@ -17,6 +17,7 @@ from ..problem import BaseProblem
 from ..result import Solution
 
 ROUNDING = 1e-12
+_FIRST_TRIM = 64
 _SIGNS = {"minimize": 1, "maximize": -1}
 
 
@@ -63,21 +64,25 @@ class Repository:
         self.sign = _SIGNS[problem.sense]
         self.enumerating = options.enumerating
 
-        self.best = math.inf
-        self.kth = math.inf
         self.cutoff = math.inf
         """Nodes are pruned from this bound up."""
         self.forgone = math.inf
         """The least bound that has been pruned."""
+        self.revision = 0
+        self.restart_from([])
+
+    def restart_from(self, entries: list[Entry]) -> None:
+        """Hold just these, so that ranks which are offered the same from now on stay alike."""
+        self.best = self.kth = math.inf
         self.incumbent: Entry | None = None
         self.fresh: list[Entry] = []
         """Entries that the other ranks have not been told of."""
-        self.revision = 0
-
         self._entries: dict[bytes, Entry] = {}
-        self._best_costs = BestCosts(options.best) if options.best else None
-        self._trim_at = 64
+        self._best_costs = BestCosts(self._options.best) if self._options.best else None
+        self._trim_at = _FIRST_TRIM
         self._update_limits()
+        for entry in entries:
+            self.add(entry)
 
     def offer(self, value: float, solution: Any) -> None:
         """Take a solution from the problem."""
@@ -103,7 +108,7 @@ class Repository:
         self.tighten(entry.cost, self._best_costs.kth if self._best_costs else math.inf)
         if len(self._entries) > self._trim_at:
             self._entries = {kept.identity: kept for kept in self.entries()}
-            self._trim_at = 2 * len(self._entries) + 64
+            self._trim_at = 2 * len(self._entries) + _FIRST_TRIM
 
     def tighten(self, best: float, kth: float) -> None:
         """Learn that solutions with this best and this k-th best cost exist somewhere."""
@@ -145,6 +150,10 @@ class Repository:
         """The absolute and relative margins by which a solution moves a plain solve's cutoff."""
         tolerance, gap = self._problem.tolerance, self._options.gap
         return (0.0, max(gap, ROUNDING)) if tolerance is None else (tolerance, gap)
+
+    def telling_cost(self) -> float:
+        """Only a solution below this can move an enumeration's cutoff."""
+        return self.kth if self._options.best else self.best
 
     def _admits(self, cost: float) -> bool:
         return cost < self.below and cost <= self._at_most

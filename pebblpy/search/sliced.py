@@ -92,7 +92,8 @@ class SlicedExplorer(Explorer):
 
     def _call(self, budget: int) -> int:
         state, search, repository = self._state, self._search, self.repository
-        state["cutoff"], state["found"] = repository.cutoff, 0
+        state["cutoff"], state["telling_cost"] = repository.cutoff, repository.telling_cost()
+        state["found"], state["must_report"] = 0, False
         step = self._problem.step
         count = self._run_slice(step, self._data, search, self._node, self._backup, budget)
         for slot in range(state["found"]):

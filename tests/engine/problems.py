@@ -14,7 +14,7 @@ class Knapsack(pebblpy.Problem):
     sense = "maximize"
     releases_gil = True  # untrue, but it lets the tests use threads
 
-    def __init__(self, size, seed, spread=30):
+    def __init__(self, size: int, seed: int, spread: int = 30):
         draw = random.Random(seed)
         weights = [draw.randint(1, spread) for _ in range(size)]
         items = [(weight, weight + draw.randint(0, spread // 4)) for weight in weights]
@@ -25,7 +25,7 @@ class Knapsack(pebblpy.Problem):
         return 0, 0, 0, ()
 
     def bound(self, node):
-        decided, weight, value, _ = node[:4]
+        decided, weight, value, _ = node
         for item_weight, item_value in self.items[decided:]:
             if weight + item_weight > self.capacity:
                 return value + item_value * (self.capacity - weight) / item_weight
@@ -36,7 +36,7 @@ class Knapsack(pebblpy.Problem):
         yield node[2], node[3]
 
     def branch(self, node):
-        decided, weight, value, taken = node[:4]
+        decided, weight, value, taken = node
         if decided < len(self.items):
             item_weight, item_value = self.items[decided]
             if weight + item_weight <= self.capacity:
@@ -143,6 +143,26 @@ class Endless(pebblpy.Problem):
     def branch(self, node):
         depth, number = node
         return [(depth + 1, (2 * number + side) % 2**60) for side in (0, 1)]
+
+
+class Wide(pebblpy.Problem):
+    """A full binary tree of large nodes, with nothing to find and nothing to prune."""
+
+    def __init__(self, depth: int, node_bytes: int):
+        self.depth, self.node_bytes = depth, node_bytes
+
+    def root(self):
+        return 0, b""
+
+    def bound(self, node):
+        return 0
+
+    def solutions(self, node):
+        return []
+
+    def branch(self, node):
+        sides = (b"l", b"r") if node[0] < self.depth else ()
+        return [(node[0] + 1, side * self.node_bytes) for side in sides]
 
 
 def expected_values(problem, best=None, within_abs=None, within_rel=None, cutoff=None):

@@ -1,0 +1,148 @@
+"""Simulate MMA's published method on up to 6,144 ranks, and plot speed-up and tree growth.
+
+The tree and the protocol are real. Time is simulated. Each run takes minutes, so results are
+kept in a folder, and a second start, also a simultaneous one, does only what is missing.
+"""
+
+import argparse
+import json
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pebblpy
+from pebblpy.apps.mma import PublishedMMA, random_instance
+
+INSTANCE = (300, 24, 8, 1)
+SLOW_NODE, SLICE = 0.3, 0.005
+RUNS = [
+    (6144, SLOW_NODE, True),
+    (1024, SLICE, True),
+    (1024, SLOW_NODE, True),
+    (6144, SLOW_NODE, False),
+    (1024, SLOW_NODE, False),
+    (128, SLOW_NODE, True),
+    (128, SLOW_NODE, False),
+]
+"""Ranks, seconds a node, and whether there is a ramp-up."""
+EFFICIENCY_TARGETS = {(1024, SLOW_NODE): 0.90, (6144, SLOW_NODE): 0.85, (1024, SLICE): 0.75}
+GROWTH_TARGET = 0.15
+
+
+class WithoutRampUp(PublishedMMA):
+    def crossover(self, open_nodes: int, ranks: int) -> bool:
+        return True
+
+
+class Sleepy(PublishedMMA):
+    """Nodes that take a slice without using a core, so that 17 ranks fit on a small machine."""
+
+    def bound(self, node) -> float:
+        time.sleep(SLICE)
+        return super().bound(node)
+
+
+def print_message_cost() -> None:
+    """Under mpiexec: a dedicated hub's whole time awake, for each message in or out."""
+    problem = Sleepy(random_instance(*INSTANCE))
+    hub = pebblpy.solve(problem, comm=pebblpy.world(), time_limit=5).statistics.ranks[0]
+    if pebblpy.launcher_rank() == 0:
+        print(hub.messaging / hub.messages)
+
+
+def measure_message_cost() -> dict:
+    mpiexec = Path(sys.executable).with_name("mpiexec")
+    command = [mpiexec, "-n", "17", sys.executable, __file__, "--as-ranks"]
+    return {"seconds": float(subprocess.check_output(command))}
+
+
+def serial_search() -> dict:
+    result = pebblpy.solve(PublishedMMA(random_instance(*INSTANCE)))
+    return {"nodes": result.nodes, "value": result.value}
+
+
+def simulated_search(ranks: int, node_seconds: float, ramp_up: bool, message: float) -> dict:
+    problem = (PublishedMMA if ramp_up else WithoutRampUp)(random_instance(*INSTANCE))
+    result = pebblpy.simulate(
+        problem, pebblpy.Machine(ranks, node_seconds, message_seconds=message)
+    )
+    return {"nodes": result.nodes, "value": result.value, "seconds": result.seconds}
+
+
+def kept(path: Path, compute, *arguments) -> dict | None:
+    """The result in this file, computed first if need be. None while another process is at it."""
+    if not path.exists():
+        path.touch()
+        try:
+            path.write_text(json.dumps(compute(*arguments)))
+        except BaseException:
+            path.unlink()
+            raise
+    return json.loads(path.read_text() or "null")
+
+
+def print_table(runs: dict, serial: dict) -> None:
+    print("| Ranks | Node | Ramp-up | Seconds | Efficiency | Target | Tree growth |")
+    print("|---|---|---|---|---|---|---|")
+    for (ranks, cost, ramp_up), run in sorted(runs.items(), key=lambda item: -item[0][1]):
+        assert run["value"] == serial["value"]
+        efficiency = serial["nodes"] * cost / run["seconds"] / ranks
+        growth = run["nodes"] / serial["nodes"] - 1
+        target = EFFICIENCY_TARGETS.get((ranks, cost)) if ramp_up else None
+        met = target and efficiency >= target and growth < GROWTH_TARGET
+        verdict = f"{target:.0%}, {'met' if met else 'missed'}" if target else ""
+        print(
+            f"| {ranks:,} | {cost:g} s | {'yes' if ramp_up else 'no'} | {run['seconds']:,.1f} "
+            f"| {efficiency:.1%} | {verdict} | {growth:+.1%} |"
+        )
+
+
+def plot(runs: dict, serial: dict, path: Path) -> None:
+    from matplotlib.figure import Figure
+
+    figure = Figure(figsize=(9, 3.6), layout="constrained")
+    speed_up, growth = figure.subplots(1, 2)
+    counts = sorted({ranks for ranks, _, _ in runs})
+    speed_up.plot(counts, counts, color="0.6", linestyle=":", label="ideal")
+    for ramp_up, style in (True, "o-"), (False, "x--"):
+        series = [runs[ranks, SLOW_NODE, ramp_up] for ranks in counts]
+        label = "with ramp-up" if ramp_up else "without ramp-up"
+        gains = [serial["nodes"] * SLOW_NODE / run["seconds"] for run in series]
+        speed_up.plot(counts, gains, style, label=label)
+        growth.plot(counts, [100 * (run["nodes"] / serial["nodes"] - 1) for run in series], style)
+    speed_up.set(xlabel="ranks", ylabel="speed-up", xticks=counts)
+    growth.set(xlabel="ranks", ylabel="nodes beyond the serial search (%)", xticks=counts)
+    growth.set_ylim(-1, max(100 * GROWTH_TARGET, growth.get_ylim()[1]))
+    speed_up.legend(frameon=False)
+    figure.suptitle(f"Simulation: {serial['nodes']:,} nodes at {SLOW_NODE} s each")
+    figure.savefig(path, dpi=110)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--results", type=Path, default=Path("build/scaling"))
+    parser.add_argument("--plot", type=Path, help="write the figure here; needs matplotlib")
+    parser.add_argument("--as-ranks", action="store_true", help=argparse.SUPPRESS)
+    arguments = parser.parse_args()
+    if arguments.as_ranks:
+        return print_message_cost()
+    folder = arguments.results
+    folder.mkdir(parents=True, exist_ok=True)
+    if not (message := kept(folder / "message.json", measure_message_cost)):
+        sys.exit("Another start is measuring the cost of a message. Let it finish first.")
+    runs = {
+        run: kept(folder / "{}-{}-{}.json".format(*run), simulated_search, *run, message["seconds"])
+        for run in RUNS
+    }
+    serial = kept(folder / "serial.json", serial_search)
+    if not serial or not all(runs.values()):
+        sys.exit(f"Other starts are still at work. If not, delete the empty files in {folder}.")
+    cost = f"{message['seconds'] * 1e6:.0f} µs"
+    print(f"Simulation of {serial['nodes']:,} nodes, with {cost} to send or receive a message.\n")
+    print_table(runs, serial)
+    return plot(runs, serial, arguments.plot) if arguments.plot else None
+
+
+if __name__ == "__main__":
+    main()
