@@ -105,9 +105,13 @@ class DivisibleProblem(Problem[NodeT, SolutionT]):
     def conclude(self, node: NodeT, finding: Any) -> NodeT:
         """The node with the merged finding added. That is None for a node with no pieces."""
 
-    def crossover(self, open_nodes: int, ranks: int) -> bool:
-        """Whether ramp-up should end, and the ranks go on with nodes of their own."""
-        return open_nodes >= min(ranks, self.pieces(self.root()))
+    def crossover(self, open_nodes: int, speed_up: float) -> bool:
+        """Whether ramp-up should end, and the ranks go on with nodes of their own.
+
+        `speed_up` is how many times faster a node has been when divided, as measured so far. It
+        is at most the number of ranks or of pieces. With more nodes open, one each is faster.
+        """
+        return open_nodes >= speed_up
 
     def prepare(self, node: NodeT) -> NodeT:
         pieces = range(self.pieces(node))

@@ -31,7 +31,7 @@ GROWTH_TARGET = 0.15
 
 
 class WithoutRampUp(PublishedMMA):
-    def crossover(self, open_nodes: int, ranks: int) -> bool:
+    def crossover(self, open_nodes: int, speed_up: float) -> bool:
         return True
 
 

@@ -35,15 +35,20 @@ class RampUp:
         self._explorer = explorer
         self._current: OpenNode | None = None
         self._lined_up: list[OpenNode] = []
+        self._undivided_seconds = 0.0
         self.nodes = 0
 
     def lead(self, interrupted: Callable[[], bool]) -> Script[None]:
-        explorer, ranks = self._explorer, self._rank.post.layout.ranks
+        explorer, post = self._explorer, self._rank.post
         yield Begin(explorer.repository.entries())
-        while explorer and not self._problem.crossover(len(explorer), ranks) and not interrupted():
+        speed_up, started = float(post.layout.ranks), post.now()
+        while explorer and not self._problem.crossover(len(explorer), speed_up):
+            if interrupted():
+                break
             _, findings = yield Examine()
             yield Conclude(findings[0] if findings else None)
             explorer.sweep(force=True)
+            speed_up = self._undivided_seconds / max(post.now() - started, 1e-9)
         yield Compare()
         yield Crossover()
 
@@ -63,7 +68,8 @@ class RampUp:
             return []
         started = post.now()
         finding = self._problem.examine(node, own)
-        self._rank.note_work(len(own) / pieces, started)
+        share = len(own) / pieces
+        self._undivided_seconds += self._rank.note_work(share, started) / share
         return [finding]
 
     def merge(self, findings: list[Any], below: Iterable[Examined]) -> Examined:

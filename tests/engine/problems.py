@@ -113,6 +113,9 @@ class DividedTree(RandomTree, pebblpy.DivisibleProblem):
     def examine(self, node, pieces):
         return Counter(pieces)
 
+    def crossover(self, open_nodes, speed_up):
+        return open_nodes >= min(pebblpy.context().ranks, 6)
+
     def merge(self, first, second):
         return first + second
 

@@ -116,7 +116,7 @@ def test_a_compiled_problem_keeps_its_answer_when_nodes_leave_its_stack(order):
 
 def test_ramp_up_runs_until_the_problem_says_and_a_plain_problem_has_none():
     class Late(DividedTree):
-        def crossover(self, open_nodes, ranks):
+        def crossover(self, open_nodes, speed_up):
             return open_nodes >= 50
 
     early = simulate(DividedTree(400, 1, feasible=0), 4).statistics.ramp_up_nodes
@@ -124,9 +124,23 @@ def test_ramp_up_runs_until_the_problem_says_and_a_plain_problem_has_none():
     assert simulate(RandomTree(400, 1, feasible=0), 4).statistics.ramp_up_nodes == 0
 
 
+def test_by_default_ramp_up_lasts_only_while_it_pays():
+    class Default(DividedTree):
+        crossover = pebblpy.DivisibleProblem.crossover
+
+        def pieces(self, node):
+            return 50
+
+    cheap, dear = (
+        pebblpy.simulate(Default(400, 1, feasible=0), pebblpy.Machine(20, cost)).statistics
+        for cost in (1e-5, 1.0)
+    )
+    assert cheap.ramp_up_nodes == 1 < dear.ramp_up_nodes
+
+
 def test_limits_hold_during_ramp_up():
     class Never(DividedTree):
-        def crossover(self, open_nodes, ranks):
+        def crossover(self, open_nodes, speed_up):
             return False
 
     result = simulate(Never(400, 1, feasible=0), 4, node_limit=9)
