@@ -11,6 +11,7 @@ import pebblpy
 from pebblpy.cores import limit_library_threads
 
 from .doctor import doctor
+from .explain import explain
 from .fit import fit
 from .predict import predict
 from .simulate import simulate
@@ -27,6 +28,7 @@ app = typer.Typer(
 )
 app.command()(fit)
 app.command()(predict)
+app.command()(explain)
 app.command()(solve)
 app.command()(simulate)
 app.command()(doctor)

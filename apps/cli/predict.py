@@ -1,21 +1,28 @@
 """`pebblpy predict`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 import pebblpy
 
 from . import options
-from .reading import Data
+from .reading import Data, with_reading
 from .shell import open_shell
 from .solve import save
 
+if TYPE_CHECKING:
+    from ..lpboost import Reading
 
+ModelFile = Annotated[Path, Argument(metavar="MODEL", help="A file written by `fit -o`.")]
+
+
+@with_reading
 def predict(
-    model: Annotated[Path, Argument(metavar="MODEL", help="A file written by `fit -o`.")],
+    model: ModelFile,
     data: Data,
+    reading: "Reading",
     output: Annotated[
         Path | None, Option("--output", "-o", metavar="FILE", help="Write the CSV here instead.")
     ] = None,
@@ -26,7 +33,7 @@ def predict(
     from .. import lpboost
 
     def write() -> None:
-        predictions = lpboost.predict(lpboost.load_model(model), lpboost.read_table(data))
+        predictions = lpboost.predict(lpboost.load_model(model), lpboost.read_table(data, reading))
         text = predictions.to_csv().removesuffix("\n")
         if output and not save(output, text):
             raise SystemExit(1)

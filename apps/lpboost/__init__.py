@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from .conditions import Condition
 from .dataset import Dataset
+from .explanations import RowExplanation, explain
 from .model import Explanation, Model, Rule
 from .model_file import load_model, model_json, save_model
 from .predictions import Predictions, predict
@@ -29,10 +30,12 @@ __all__ = [
     "Predictions",
     "Reading",
     "Round",
+    "RowExplanation",
     "Rule",
     "Settings",
     "Table",
     "Validation",
+    "explain",
     "fit",
     "load_model",
     "model_json",

@@ -1,47 +1,54 @@
-"""A model's predictions for a table."""
+"""A model's predictions for a table, and their CSV."""
 
-import csv
-import io
+from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
+import pandas as pd
 
-from .model import SCORE_DECIMALS, Model
+from .model import Model
 from .tables import Table
 from .tables.notation import is_number
 
-FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 @dataclass(frozen=True)
 class Predictions:
     labels: list[str]
-    margins: list[float]
-    """By how many points each predicted class leads."""
+    probabilities: pd.DataFrame
+    """A column for each class."""
 
     def to_dict(self) -> dict[str, Any]:
         """The fields that ``--json`` prints."""
-        return {"prediction": self.labels, "margin": self.margins}
+        return {"prediction": self.labels, "probability": self.probabilities.to_dict("list")}
 
     def to_csv(self) -> str:
-        cells = {label: spreadsheet_safe(label) for label in set(self.labels)}
-        text = io.StringIO()
-        writer = csv.writer(text, lineterminator="\n")
-        writer.writerow(["prediction", "margin"])
-        writer.writerows(zip(map(cells.get, self.labels), self.margins, strict=True))
-        return text.getvalue()
+        cells = {label: spreadsheet_safe(label) for label in self.probabilities.columns}
+        sheet = self.probabilities.add_prefix("probability_")
+        sheet.insert(0, "prediction", [cells[label] for label in self.labels])
+        return sheet.to_csv(index=False, float_format="%.6f", lineterminator="\n")
 
 
 def predict(model: Model, table: Table) -> Predictions:
     """The table needs only the columns that the rules read, in any order."""
-    kinds: Any = {name: "number" if k == "number" else "text" for name, k in model.kinds.items()}
-    scores = model.scores(table.select(kinds))
-    runner_up, winner = np.sort(scores, axis=1)[:, -2:].T
-    margins = (winner - runner_up).round(SCORE_DECIMALS)
-    return Predictions(model.winners(scores).tolist(), margins.tolist())
+    scores = model.scores(model_inputs(model, table))
+    probabilities = pd.DataFrame(model.probabilities(scores), columns=model.classes)
+    return Predictions(model.winners(scores).tolist(), probabilities)
+
+
+def model_inputs(model: Model, table: Table) -> pd.DataFrame:
+    """The columns that the rules read, typed as they were in training."""
+    levels: defaultdict[str, set[str]] = defaultdict(set)
+    for rule in model.rules:
+        for condition in rule.conditions:
+            if isinstance(condition.value, tuple):
+                levels[condition.column].update(condition.value)
+    return table.select(model.kinds, levels)
 
 
 def spreadsheet_safe(text: str) -> str:
-    is_formula = text.startswith(FORMULA_STARTS) and not is_number(text)
+    """With an apostrophe before what a spreadsheet would run. A number or a lone sign is safe."""
+    bare = text.strip()
+    is_formula = bare.startswith(FORMULA_STARTS) and len(bare) > 1 and not is_number(bare)
     return f"'{text}" if is_formula else text

@@ -88,14 +88,14 @@ def test_a_number_can_mark_a_gap(read):
 
 def test_values_that_differ_only_in_case_get_a_warning(read, caplog):
     assert values(read(column("clerk", "Clerk")).frame)["x"] == ["clerk", "Clerk"]
-    assert "'clerk' and 'Clerk'" in caplog.text
+    assert "'Clerk' and 'clerk'" in caplog.text
 
 
 @pytest.mark.parametrize(
     ("cells", "kind", "expected"),
     [
-        (["01", "2.0"], "text", ["01", "2.0"]),
-        ([""], "text", [None]),
+        (["01", "2.0"], "category", ["01", "2.0"]),
+        ([""], "category", [None]),
         ([""], "number", [None]),
     ],
 )

@@ -40,7 +40,7 @@ def read_arff(source: str, lines: list[str], reading: Reading) -> Table:
     quote = next((found[1] for found in map(OPENING_QUOTE.search, lines[start:]) if found), "'")
     table = DelimitedText(source, lines, ",", quote, escape="\\").table(names, start, reading)
     for name, is_numeric in attributes:
-        table.columns[name].declared = "number" if is_numeric else "text"
+        table.columns[name].declared = "number" if is_numeric else "category"
     return table
 
 

@@ -1,16 +1,17 @@
 """One column of a table: which kind it is, and its values as that kind."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from .cells import Cells, lookalikes
+from ..columns import Kind
+from .cells import Cells, lookalikes, spelling
 from .notation import (
     GAPS,
     GAPS_AMONG_NUMBERS,
@@ -23,7 +24,7 @@ from .notation import (
     resembles_number,
 )
 
-Kind = Literal["number", "text", "boolean"]
+Warn = Callable[[str], None]
 
 BOOLEANS = {"true": True, "false": False}
 BITS = {"1": True, "0": False, "1.0": True, "0.0": False}
@@ -44,26 +45,39 @@ class Column:
     def cells(self) -> Cells:
         return Cells.of(self.reread() if self.reread else self.parsed)
 
-    def inferred(self, warn: Callable[[str], None]) -> Any:
+    def inferred(self, warn: Warn) -> Any:
         """The values, as the kind that they seem to be."""
-        if self.declared:
-            return self.as_kind(self.declared)
-        if self._clean_numbers is not None:
-            return self._clean_numbers
+        if self.declared == "category":
+            return self.categories(warn)
+        if self.declared == "number" or self._clean_numbers is not None:
+            return self.numbers()
         present = self.cells.without(GAPS | self.notation.missing)
         if present and all(cell.lower() in BOOLEANS for cell in present):
             return self._booleans()
         if not present or self._is_numeric(warn):
-            return self._numbers("if the column holds categories, name it with --text")
-        if pair := lookalikes(present):
-            warn(f"{pair[0]!r} and {pair[1]!r} are taken as different values")
-        return self._text()
+            return self._read_numbers("if the column holds categories, name it with --text")
+        return self.categories(warn)
 
-    def as_kind(self, kind: Kind) -> Any:
-        """The values as this kind, whatever they seem to be."""
-        if kind == "number":
-            return self._numbers() if self._clean_numbers is None else self._clean_numbers
-        return self._text() if kind == "text" else self._booleans()
+    def numbers(self) -> NDArray[np.float64]:
+        clean = self._clean_numbers
+        return self._read_numbers("this column must hold numbers") if clean is None else clean
+
+    def categories(self, warn: Warn, known: Collection[str] = ()) -> Any:
+        """`known` are categories as a model spells them, which may have come from a DataFrame."""
+        meanings = {cell: cell for cell in self.cells.without(GAPS | self.notation.missing)}
+        if known and set(known) <= {"True", "False"}:
+            truths = {cell: (BOOLEANS | BITS).get(cell.lower()) for cell in meanings}
+            meanings |= {cell: str(truth) for cell, truth in truths.items() if truth is not None}
+            if unclear := [cell for cell, truth in truths.items() if truth is None]:
+                warn(f"{unclear[0]!r} is neither true nor false")
+        meanings |= {spelling(level): level for level in known}
+        levels = sorted(set(meanings.values()))
+        if pair := lookalikes(levels):
+            warn(f"{pair[0]!r} and {pair[1]!r} are taken as different values")
+        codes = pd.Index(levels, dtype=object).get_indexer(
+            pd.Index(list(map(meanings.get, self.cells.spellings)), dtype=object)
+        )
+        return pd.Categorical.from_codes(codes[self.cells.codes], pd.Index(levels, dtype=str))
 
     @cached_property
     def _clean_numbers(self) -> NDArray[np.float64] | None:
@@ -73,7 +87,7 @@ class Column:
         values = self.parsed.to_numpy(np.float64, na_value=np.nan)
         return None if np.isinf(values).any() else self.notation.with_gaps(values)
 
-    def _is_numeric(self, warn: Callable[[str], None]) -> bool:
+    def _is_numeric(self, warn: Warn) -> bool:
         """Whether the column is meant as numbers, so that any other cell in it is a fault."""
         present = self.cells.without(GAPS_AMONG_NUMBERS | self.notation.missing)
         others = [cell for cell in present if not is_number(cell)]
@@ -92,7 +106,7 @@ class Column:
             )
         return not (are_levels or are_codes)
 
-    def _numbers(self, or_else: str = "this column must hold numbers") -> NDArray[np.float64]:
+    def _read_numbers(self, or_else: str) -> NDArray[np.float64]:
         present = self.cells.without(GAPS_AMONG_NUMBERS | self.notation.missing)
         mark = self.notation.decimal or decimal_mark([present])
         values = {}
@@ -111,20 +125,8 @@ class Column:
             values[cell] = value
         return self.notation.with_gaps(self.cells.map(values.get, np.float64))
 
-    def _text(self) -> Any:
-        levels = sorted(self.cells.without(GAPS | self.notation.missing))
-        places = {level: place for place, level in enumerate(levels)}
-        codes = self.cells.map(lambda cell: places.get(cell, -1), np.intp)
-        return pd.Categorical.from_codes(codes, pd.Index(levels, dtype=str))
-
     def _booleans(self) -> Any:
-        meanings = BOOLEANS | BITS
-        present = self.cells.without(GAPS | self.notation.missing)
-        for cell in present:
-            if cell.lower() not in meanings:
-                raise self.cells.error(cell, f"{cell!r} is neither true nor false")
-        truths = {cell: meanings[cell.lower()] for cell in present}
-        values = pd.array(self.cells.map(truths.get, object), dtype="boolean")
+        values = pd.array(self.cells.map(lambda c: BOOLEANS.get(c.lower()), object), "boolean")
         return values if values.isna().any() else values.to_numpy(bool)
 
 

@@ -107,5 +107,5 @@ def _table(source: str, frame: pd.DataFrame, reading: Reading, lines: Sequence[i
         notation = Notation(frozenset(reading.missing), decimal)
         columns[name] = Column(values, notation)
         if isinstance(values.dtype, pd.CategoricalDtype):
-            columns[name].declared = "text"
+            columns[name].declared = "category"
     return Table(source, columns, lines or range(1, len(frame) + 1), line_word="row")

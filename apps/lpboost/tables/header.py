@@ -76,7 +76,7 @@ def _check_is_header(source: str, first: Record, rows: list[Record], reading: Re
     second, *rest = rows
     if _is_second_header(second, rest, reading):
         raise InputError(
-            f"{source}, line {second.line}: this has words where the rows below have numbers; "
+            f"{source}, line {second.line}: this does not look like the rows below it; "
             f"if it is the header, use --header-line {second.line}; if it holds units, remove it"
         )
 
@@ -120,7 +120,8 @@ def _is_second_header(second: Record, rows: list[Record], reading: Reading) -> b
         for cell, column in zip(second.cells, columns_of(rows), strict=False)
         if mostly_numbers(column)
     ]
-    return sum(above_numbers) > max(1, len(above_numbers) / 2)
+    has_dashes_for_units = set(second.cells) == {"-", ""}
+    return has_dashes_for_units or sum(above_numbers) > max(1, len(above_numbers) / 2)
 
 
 def _is_word(cell: str) -> bool:

@@ -1,12 +1,10 @@
 """The column to predict: its labels as they were written, once they are known to be classes."""
 
-from collections.abc import Callable
-
 import numpy as np
 from numpy.typing import NDArray
 
 from .cells import Cells, lookalikes
-from .column import BOOLEANS, Column
+from .column import BOOLEANS, Column, Warn
 from .notation import GAPS, decimal_mark, is_number, number
 
 MAX_CLASSES = 100
@@ -16,13 +14,13 @@ NO_LABEL = GAPS - {"NA", "N/A", "n/a", "null"}
 WRONG_COLUMN = "if the class is in another column, name it with --target"
 
 
-def class_labels(column: Column, warn: Callable[[str], None]) -> NDArray[np.object_]:
+def class_labels(column: Column, warn: Warn) -> NDArray[np.object_]:
     cells = column.cells
     _check_present(cells, column.notation.missing, warn)
     first, count = cells.spellings[0], len(cells.spellings)
     if count == 1:
         raise cells.error(first, f"there is only one class, {first!r}; {WRONG_COLUMN}")
-    if column.declared != "text" and (example := _sign_of_measurements(column)):
+    if column.declared != "category" and (example := _sign_of_measurements(column)):
         raise cells.error(
             example,
             f"the target is continuous ({count:,} different numbers, such as {example}), and a "
@@ -39,7 +37,7 @@ def class_labels(column: Column, warn: Callable[[str], None]) -> NDArray[np.obje
     return cells.map(str, object)
 
 
-def _check_present(cells: Cells, missing: frozenset[str], warn: Callable[[str], None]) -> None:
+def _check_present(cells: Cells, missing: frozenset[str], warn: Warn) -> None:
     classes = cells.without(GAPS | missing)
     # `NA` is a region beside `EU`, and a gap beside 0 and 1 or yes and no.
     words_are_gaps = len(classes) > 1 and all(

@@ -21,7 +21,7 @@ def read_table(source: files.PathLike, reading: Reading | None = None) -> Table:
     reading = reading or Reading()
     table = _read(str(source), reading)
     for name in table.find(reading.text).values():
-        table.columns[name].declared = "text"
+        table.columns[name].declared = "category"
     return table
 
 

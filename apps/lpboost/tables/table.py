@@ -12,8 +12,9 @@ import pandas as pd
 
 from pebblpy import InputError
 
+from ..columns import Kind
 from .cells import CellError, spelling
-from .column import Column, Kind
+from .column import Column
 from .labels import class_labels
 
 log = logging.getLogger("pebblpy")
@@ -54,12 +55,18 @@ class Table:
             labels = class_labels(self.columns[target], partial(self.warn, target))
         return self._frame(features), pd.Series(labels, name=target, dtype=object)
 
-    def select(self, kinds: Mapping[str, Kind]) -> pd.DataFrame:
-        """These columns, each as the given kind, whatever its values in this file suggest."""
+    def select(
+        self, kinds: Mapping[str, Kind], levels: Mapping[str, Collection[str]] | None = None
+    ) -> pd.DataFrame:
+        """These columns as a model knows them, whatever their values in this file suggest."""
         values = {}
         for wanted, name in self.find(kinds).items():
+            column, known = self.columns[name], (levels or {}).get(wanted, ())
             with self._placing_errors(name):
-                values[wanted] = self.columns[name].as_kind(kinds[wanted])
+                if kinds[wanted] == "number":
+                    values[wanted] = column.numbers()
+                else:
+                    values[wanted] = column.categories(partial(self.warn, name), known)
         return self._frame(values)
 
     def find(self, wanted: Collection[str]) -> dict[str, str]:

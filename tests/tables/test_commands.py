@@ -1,0 +1,42 @@
+"""`fit`, `predict` and `explain` on a file that needs options, as real processes."""
+
+import json
+
+import pytest
+
+from tests.support import pebblpy
+
+OPTIONS = ("--encoding", "cp1252", "--header-line", 2, "--missing", "néant")
+TABLE = "Enquête\n<script>;y\n" + "".join(
+    f"{f'{size},5' if size else 'néant'};{'=1+1' if size > 12 else '+1'}\n" for size in range(20)
+)
+
+
+def output(*arguments, ranks=None):
+    process = pebblpy(*arguments, "--quiet", ranks=ranks)
+    assert (process.returncode, process.stderr) == (0, "")
+    return process.stdout
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("fitted")
+    (folder / "data.csv").write_text(TABLE, encoding="cp1252")
+    output("fit", folder / "data.csv", *OPTIONS, "-o", folder / "model.json")
+    return folder
+
+
+def test_predict(folder):
+    lines = output("predict", folder / "model.json", folder / "data.csv", *OPTIONS).splitlines()
+    assert [line.split(",")[0] for line in lines] == ["prediction"] + ["+1"] * 13 + ["'=1+1"] * 7
+
+
+def test_explain_a_model(folder):
+    assert "<script> " in output("explain", folder / "model.json")
+
+
+def test_explain_rows_once_under_mpi(folder):
+    files = folder / "model.json", folder / "data.csv"
+    text = output("explain", *files, *OPTIONS, "--row", 20, "--row", 1, "--json", ranks=2)
+    found = [(row["row"], row["line"], row["prediction"]) for row in json.loads(text)["rows"]]
+    assert found == [(20, 22, "=1+1"), (1, 3, "+1")]
