@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 def explain(
     model: ModelFile,
     reading: "Reading",
-    data: Annotated[str | None, Argument(metavar="[DATA]", help=DATA_HELP)] = None,
+    data: Annotated[str | None, Argument(metavar="DATA", help=DATA_HELP)] = None,
     rows: Annotated[
         list[int] | None,
         Option("--row", metavar="N", help="Only this row, counted from 1. Repeatable."),

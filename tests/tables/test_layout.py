@@ -19,6 +19,7 @@ EXPECTED = {
 SPELLINGS = {
     "clean": CLEAN,
     "byte-order mark and CRLF": "\ufeff" + CLEAN.replace("\n", "\r\n"),
+    "joined files": HEADER + "\ufeff" + ROWS.replace("\n", "\n\ufeff"),
     "old Mac line ends": CLEAN.replace("\n", "\r"),
     "no last line end": CLEAN.strip(),
     "empty rows": "\n" + CLEAN.replace("\n", "\n\n,,,\n  \n"),

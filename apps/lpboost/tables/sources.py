@@ -49,4 +49,4 @@ def _lines(source: str, encoding: str) -> list[str]:
     if "\0" in text:  # pandas would end a cell there
         line = text.count("\n", 0, text.index("\0")) + 1
         raise InputError(f"{source}, line {line}: a NUL character; if the file is text, {advice}")
-    return text.split("\n")
+    return text.replace("\N{BYTE ORDER MARK}", "").split("\n")  # joined files have several
