@@ -18,7 +18,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 import pebblpy
-from pebblpy.apps.mma import DominanceMMA, Instance, PublishedMMA, random_instance, read_instance
+from pebblpy.apps.mma import (
+    DominanceMMA,
+    Instance,
+    PublishedMMA,
+    random_instance,
+    read_instance,
+    write_instance,
+)
 
 Shape = tuple[int, int, int]
 """Rows, attributes and levels, as for `random_instance`."""
@@ -89,12 +96,8 @@ def published_cases(folder: Path) -> list[Case]:
 
 def generated_cases(shapes: Iterable[Shape], seed: int, folder: Path) -> Iterator[Case]:
     for shape in shapes:
-        instance = random_instance(*shape, seed)
         path = folder / " ".join(map(str, (*shape, seed)))
-        with path.open("w") as file:
-            rows = zip(instance.weights, instance.features, instance.labels, strict=True)
-            for weight, bits, label in rows:
-                print(f"{weight:.16e};", *bits.astype(int), int(label), sep="", file=file)
+        write_instance(random_instance(*shape, seed), path)
         yield Case(path, OPTIMA_AT_SEED_1.get(shape) if seed == 1 else None)
 
 

@@ -15,7 +15,7 @@ from pathlib import Path
 
 import psutil
 
-from pebblpy.apps.mma import random_instance
+from pebblpy.apps.mma import random_instance, write_instance
 
 BIN = Path(sys.executable).parent
 EXAMPLE = Path(__file__).parents[1] / "examples" / "knapsack.py"
@@ -78,13 +78,6 @@ def is_alive(process: psutil.Process) -> bool:
     return False
 
 
-def write_mma(path: Path) -> None:
-    instance = random_instance(900, 10, 8, seed=1)
-    rows = zip(instance.weights, instance.features, instance.labels, strict=True)
-    lines = (f"{w:.17g};{''.join('01'[int(b)] for b in [*bits, y])}\n" for w, bits, y in rows)
-    path.write_text("".join(lines))
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--kills", type=int, default=200)
@@ -94,8 +87,9 @@ def main() -> None:
     kills: list[str] = []
     searches = resumed = wrong = 0
     with tempfile.TemporaryDirectory() as scratch:
-        write_mma(instance := Path(scratch) / "instance.txt")
-        problems = [[f"{EXAMPLE}:Knapsack", "34", "--order", "dive"], ["mma", str(instance)]]
+        instance = Path(scratch) / "instance.txt"
+        write_instance(random_instance(1000, 10, 8, seed=1), instance)
+        problems = [[f"{EXAMPLE}:Knapsack", "40", "--order", "dive"], ["mma", str(instance)]]
         expected: dict[int, dict] = {}
         while len(kills) < arguments.kills:
             which = searches % len(problems)

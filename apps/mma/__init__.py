@@ -1,11 +1,11 @@
 """Maximum monomial agreement: the conjunction that best separates two weighted classes."""
 
 from .dominance import DominanceMMA
+from .file_format import read_instance, write_instance
 from .instance import Instance, random_instance
 from .local_search import local_search
 from .monomial import Monomial
 from .published import PublishedMMA
-from .reader import read_instance
 
 __all__ = [
     "DominanceMMA",
@@ -15,4 +15,5 @@ __all__ = [
     "local_search",
     "random_instance",
     "read_instance",
+    "write_instance",
 ]

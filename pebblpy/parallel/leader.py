@@ -83,7 +83,7 @@ class Leader:
         started = rank.post.now()
         for value, solution in rank.options.start:
             rank.repository.offer(value, solution)
-        for value, solution in () if resumed else rank.problem.initial_solutions():
+        for value, solution in () if self._resumed_nodes else rank.problem.initial_solutions():
             rank.repository.offer(value, solution)
             if not rank.context.seconds_left:
                 break

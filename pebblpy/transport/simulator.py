@@ -32,7 +32,7 @@ class Machine:
     latency: float = 5e-6
     jitter: float = 0.5
     """A message takes the latency times e to a normal variable with this deviation."""
-    message_seconds: float = 2e-5
+    message_seconds: float = 1e-4
     """What sending a message costs a rank, and receiving one as well."""
 
     def __post_init__(self) -> None:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from pebblpy import InputError
-from pebblpy.files import PathLike, read_text
+from pebblpy.files import PathLike, read_text, write_text
 
 from .instance import MAX_FEATURES, MAX_ROWS, Instance, weight_fault
 
@@ -40,6 +40,13 @@ def read_instance(path: PathLike) -> Instance:
         raise InputError(f"{path}, line {numbers[row]}: {cause}")
     table = np.frombuffer("".join(rows).encode(), np.uint8).reshape(len(rows), -1) == ord("1")
     return Instance(table[:, :-1], table[:, -1], values)
+
+
+def write_instance(instance: Instance, path: PathLike) -> None:
+    """Write a file that reads back as exactly this instance."""
+    table = np.column_stack([instance.features, instance.labels]).astype(np.uint8) + ord("0")
+    rows = zip(instance.weights.tolist(), table, strict=True)
+    write_text(path, "".join(f"{weight!r};{bits.tobytes().decode()}\n" for weight, bits in rows))
 
 
 def _parse(line: str) -> tuple[float | None, str]:
