@@ -54,6 +54,13 @@ def _start_mpi() -> Communicator:
     return MPI.COMM_WORLD
 
 
+def srun_plugin() -> str:
+    """The value of srun's ``--mpi`` that suits mpi4py's MPI. It does not start MPI."""
+    from .transport.library import load_library
+
+    return load_library().srun_plugin
+
+
 def on_root(comm: "Communicator | None", function: Callable[[], T]) -> T:
     """Call a function on rank 0 while the others sleep, and give every rank its result.
 

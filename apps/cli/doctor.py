@@ -5,12 +5,13 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 import pebblpy
+from pebblpy.world import srun_plugin
 
 from . import options
 from .shell import to_json
 
 if TYPE_CHECKING:
-    from .diagnosis import Diagnosis
+    from pebblpy.diagnosis import Diagnosis
 
 
 def doctor(
@@ -21,11 +22,9 @@ def doctor(
 ) -> None:
     """Show the MPI library, launcher, ranks, threads, cache folder and extras."""
     if srun_mpi:
-        from pebblpy.transport.library import load_library
-
-        print(load_library().srun_plugin)
+        print(srun_plugin())
         return
-    from .diagnosis import diagnose
+    from pebblpy.diagnosis import diagnose
 
     found = diagnose()
     if pebblpy.launcher_rank() == 0:

@@ -15,11 +15,12 @@ from typing import NamedTuple
 import numba
 from threadpoolctl import threadpool_info
 
-import pebblpy
-from pebblpy.compiled.jit import cache_folder
-from pebblpy.memory import MemoryGauge
-from pebblpy.transport.launcher import launcher, launcher_size
-from pebblpy.transport.library import Library, kind_of_mpiexec, load_library
+from .compiled.jit import cache_folder
+from .errors import InputError
+from .memory import MemoryGauge
+from .transport.launcher import launcher, launcher_size
+from .transport.library import Library, kind_of_mpiexec, load_library
+from .world import world
 
 
 @dataclass(frozen=True)
@@ -56,8 +57,8 @@ def diagnose() -> Diagnosis:
     problems = []
     try:
         library = load_library()
-        comm = pebblpy.world()
-    except pebblpy.InputError as error:
+        comm = world()
+    except InputError as error:
         problems.append(str(error))
 
     mpiexec = None if launcher() else shutil.which("mpiexec")
