@@ -5,6 +5,7 @@ from collections.abc import Callable
 from numbers import Integral
 from typing import Any, Unpack
 
+from .cores import limit_library_threads
 from .errors import InputError
 from .memory import MemoryGauge
 from .options import Keywords, Options
@@ -42,6 +43,7 @@ def solve(
             return run_on_threads(workers, _rank_maker(problem, options, workers, memory))
         from .transport.mpi import MpiTransport
 
+        limit_library_threads()
         transport = MpiTransport(comm)
         memory = MemoryGauge(options.memory_limit, transport.processes_on_machine)
         return transport.run(_rank_maker(problem, options, ranks, memory, one_process=False))
