@@ -51,6 +51,8 @@ class Shell:
             print(to_json(fields) if self.as_json else text, file=self._stdout, flush=True)
 
     def exit_if_interrupted(self, status: str) -> None:
+        # A launcher may end the job at the first exit, so all wait until rank 0 has written.
+        pebblpy.on_root(self.comm, lambda: None)
         if status == "interrupted":
             raise typer.Exit(INTERRUPTED)
 
