@@ -16,16 +16,24 @@ set -euo pipefail
 
 readonly STOPPED_BY_SIGNAL=75
 readonly MOST_RESTARTS=100 # so that a job which makes no progress does not run for ever
+restarts=${SLURM_RESTART_COUNT:-0}
+
+# Take a new step number on each restart. MPICH names its shared memory after that number, and
+# fails on what a killed run has left there.
+for ((step = 0; step < restarts; step++)); do
+    srun --mpi=none --nodes=1 --ntasks=1 true
+done
 
 subcommand=${1:?the first argument must be solve or fit}
 shift
 mpi=${SLURM_MPI_TYPE:-$(pebblpy doctor --srun-mpi)}
 status=0
-srun --mpi="$mpi" --kill-on-bad-exit \
+# End the job if a rank dies, but not so fast that a clean stop loses its exit status.
+srun --mpi="$mpi" --kill-on-bad-exit=0 --wait=5 \
     pebblpy "$subcommand" --checkpoint "checkpoint-$SLURM_JOB_ID" "$@" || status=$?
 
 # The warning goes to the ranks alone. scancel ends this shell too, so it never gets here.
-if ((status == STOPPED_BY_SIGNAL && ${SLURM_RESTART_COUNT:-0} < MOST_RESTARTS)); then
+if ((status == STOPPED_BY_SIGNAL && restarts < MOST_RESTARTS)); then
     scontrol requeue "$SLURM_JOB_ID"
 fi
 exit "$status"

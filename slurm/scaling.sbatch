@@ -18,5 +18,6 @@ results=scaling-$SLURM_ARRAY_JOB_ID
 mkdir -p "$results"
 
 mpi=${SLURM_MPI_TYPE:-$(pebblpy doctor --srun-mpi)}
-srun --mpi="$mpi" --kill-on-bad-exit --ntasks="$ranks" \
+# End the job if a rank dies, but not so fast that a clean stop loses its exit status.
+srun --mpi="$mpi" --kill-on-bad-exit=0 --wait=5 --ntasks="$ranks" \
     pebblpy solve --json "$@" >"$results/$ranks.json"

@@ -12,5 +12,5 @@
 set -euo pipefail
 
 mpi=${SLURM_MPI_TYPE:-$(pebblpy doctor --srun-mpi)}
-# Without --kill-on-bad-exit the other ranks would wait for one that has died.
-srun --mpi="$mpi" --kill-on-bad-exit pebblpy solve "$@"
+# End the job if a rank dies, but not so fast that a clean stop loses its exit status.
+srun --mpi="$mpi" --kill-on-bad-exit=0 --wait=5 pebblpy solve "$@"

@@ -64,8 +64,8 @@ class Cluster:
         return self.ask("sbatch", "--parsable", "-n2", *options, script, *arguments, **settings)
 
     def release(self, job):
-        """Start a requeued job now. Slurm would hold it back for two minutes."""
-        self.ask("scontrol", "update", f"JobId={job}", "StartTime=now")
+        """Spare a requeued job its two minutes. The node refuses it within the same second."""
+        self.ask("scontrol", "update", f"JobId={job}", "StartTime=now+2")
 
     def states(self, job):
         return set(self.ask("squeue", "-h", "--states=all", "-o", "%T", "-j", job).split())
@@ -89,7 +89,7 @@ def local_cluster():
         pytest.skip("the Slurm tests need both the mpich wheel and Debian's openmpi-bin")
     with subprocess.Popen(
         [ROOT / "scripts/local_slurm", "cat"],
-        env=ENVIRONMENT,
+        env=ENVIRONMENT | {"PYTHONDONTWRITEBYTECODE": ""},  # a hundred ranks will start
         text=True,
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,

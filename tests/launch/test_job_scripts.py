@@ -75,6 +75,17 @@ def test_a_signalled_job_requeues_itself_and_finishes(cluster, tmp_path, library
     assert last["resumed_nodes"] == first["nodes"] > 0
 
 
+def test_a_job_whose_ranks_were_killed_can_be_requeued(cluster, tmp_path):
+    job = hold_in_mid_search(cluster, tmp_path, "wheel")
+    cluster.ask("scancel", "--signal=KILL", f"{job}.0")
+    assert cluster.end_states(job) == {"FAILED"}
+    (tmp_path / "brake").unlink()
+    cluster.ask("scontrol", "requeue", job)
+    cluster.release(job)
+    assert cluster.end_states(job) == {"COMPLETED"}, logs(tmp_path)
+    assert read(tmp_path / AWKWARD)["value"] == OPTIMUM
+
+
 def test_a_cancelled_job_saves_its_work_and_stays_cancelled(cluster, tmp_path):
     job = hold_in_mid_search(cluster, tmp_path, "wheel")
     cluster.ask("scancel", job)

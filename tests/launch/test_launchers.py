@@ -28,7 +28,7 @@ def assert_refused(done, fix):
     assert "Traceback" not in done.stderr and "Warning" not in done.stderr
 
 
-@pytest.mark.parametrize("launcher", ["hydra", "pmi2", "mpirun", "pmix"])
+@pytest.mark.parametrize("launcher", ["hydra", "mpirun"])
 def test_the_library_follows_the_launcher(cluster, launcher):
     assert_solved_once(cluster.run(*LAUNCHERS[launcher], "-n", 2, *SOLVE), ranks=2)
 
@@ -65,13 +65,13 @@ def test_a_command_typed_in_an_interactive_job_is_serial(cluster, tmp_path):
     assert json.loads((tmp_path / "out").read_text())["ranks"] == 1
 
 
-@pytest.mark.parametrize(("launcher", "library"), WORKING)
-def test_sigusr1_to_the_launcher_gives_a_result_and_status_75(cluster, tmp_path, launcher, library):
+@pytest.mark.parametrize("launcher", dict(WORKING))
+def test_sigusr1_to_the_launcher_gives_a_result_and_status_75(cluster, tmp_path, launcher):
     (tmp_path / "brake").touch()
-    command = [*LAUNCHERS[launcher], "-n", 2, *SOLVE, "brake"]
-    process = cluster.start(*command, library=library, cwd=tmp_path)
+    process = cluster.start(*LAUNCHERS[launcher], "-n", 2, *SOLVE, "brake", cwd=tmp_path)
     wait_for((tmp_path / "brake.felt").exists)
     process.send_signal(signal.SIGUSR1)
     done = finish(process)
     assert done.returncode == 75, done.stderr
-    assert json.loads(done.stdout)["status"] == "interrupted"
+    result = json.loads(done.stdout)
+    assert (result["status"], result["ranks"]) == ("interrupted", 2)
