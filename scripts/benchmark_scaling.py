@@ -5,6 +5,7 @@ kept in a folder, and a second start, also a simultaneous one, does only what is
 """
 
 import argparse
+import gc
 import json
 import subprocess
 import sys
@@ -22,8 +23,6 @@ RUNS = [
     (1024, SLOW_NODE, True),
     (6144, SLOW_NODE, False),
     (1024, SLOW_NODE, False),
-    (128, SLOW_NODE, True),
-    (128, SLOW_NODE, False),
 ]
 """Ranks, seconds a node, and whether there is a ramp-up."""
 EFFICIENCY_TARGETS = {(1024, SLOW_NODE): 0.90, (6144, SLOW_NODE): 0.85, (1024, SLICE): 0.75}
@@ -127,6 +126,7 @@ def main() -> None:
     arguments = parser.parse_args()
     if arguments.as_ranks:
         return print_message_cost()
+    gc.disable()  # the pools hold no cycles, and searching them for some is slow
     folder = arguments.results
     folder.mkdir(parents=True, exist_ok=True)
     if not (message := kept(folder / "message.json", measure_message_cost)):

@@ -1,9 +1,11 @@
 """Saving and restoring a search: rank 0 keeps the folder, and each rank its own blocks."""
 
+import gc
 import hashlib
 import logging
 import tempfile
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
@@ -68,6 +70,18 @@ class SearchCheckpoint:
             self._folder.save({"nodes": nodes, "forgone": saved.forgone, "blocks": saved.blocks})
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """The garbage collector would go through the growing pool many times, and double the time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
 def _first(*failures: str | None) -> str | None:
     return next(filter(None, failures), None)
 
@@ -99,6 +113,7 @@ class Save(Question):
     folder: Path
     prefix: str
 
+    @_collector_paused()
     def arrive(self, rank: "Rank") -> Saved:
         entries = [[e.cost, e.identity, e.solution] for e in rank.repository.entries()]
         path = self.folder / f"{self.prefix}-{rank.post.rank}.blocks"
@@ -130,6 +145,7 @@ class Restore(Question):
     folder: Path
     blocks: list[Block]
 
+    @_collector_paused()
     def arrive(self, rank: "Rank") -> str | None:
         rank.explorer.take_all()  # what came from a newer checkpoint that proved damaged
         seats = rank.post.layout.seats
