@@ -58,4 +58,5 @@ def _categories(column: "pd.Series[Any]") -> Values:
         codes, levels = pd.factorize(column.map(str, na_action="ignore"))
     # One gap turns a column of whole numbers into floats, which must still be the same levels.
     texts = [number_text(level) if isinstance(level, float) else str(level) for level in levels]
-    return pd.Categorical(np.array(texts, dtype=object)).take(codes, allow_fill=True)
+    merged, names = pd.factorize(np.array(texts, dtype=object), sort=True)
+    return pd.Categorical.from_codes(np.append(merged, -1)[codes], pd.Index(names), validate=False)

@@ -6,12 +6,11 @@ from typing import Self
 
 import numpy as np
 
-from pebblpy.compiled import kernel
-
 from ..mma import Instance
 from .columns import Bits, Floats, Integers
 from .dataset import Dataset
 from .features import Features, Literals, feature_bits
+from .kernels import compiled, inner
 from .scales import Codes
 
 NO_LITERAL = -1
@@ -110,7 +109,7 @@ def padded(conjunctions: Sequence[Literals]) -> Integers:
     return np.array(rows, dtype=np.intp).reshape(len(rows), width)
 
 
-@kernel(allocates=False)
+@inner
 def mark_cover(codes: Codes, ranges: Integers, literals: Integers, cover: Bits) -> None:
     for row in range(len(cover)):
         cover[row] = True
@@ -123,13 +122,13 @@ def mark_cover(codes: Codes, ranges: Integers, literals: Integers, cover: Bits) 
                 cover[row] &= (np.uint8(column[row] - start) <= width) != negated
 
 
-@kernel(allocates=False)
+@compiled
 def _mark_covers(codes: Codes, ranges: Integers, conjunctions: Integers, covers: Bits) -> None:
     for index in range(len(covers)):
         mark_cover(codes, ranges, conjunctions[index], covers[index])
 
 
-@kernel(allocates=False)
+@compiled
 def _add_weights(covers: Bits, weights: Floats, scores: Floats) -> None:
     for rule in range(len(covers)):
         cover, weight = covers[rule], weights[rule]

@@ -5,16 +5,16 @@ that are in. It shows what every move gains once all the other weights have adju
 the intercept, and stays in.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from pebblpy.compiled import kernel
-
 from .columns import Floats
+from .kernels import compiled, inner
 from .penalty import newton_gain
 
-NOBODY = 0
+NOBODY: Any = np.intp(0)
+"""Not a plain 0, for which numba would compile each callee once more."""
 LEAST_GAIN = 1e-3
 
 
@@ -47,7 +47,7 @@ def exchange_rules(
     return best
 
 
-@kernel(allocates=False, error_model="numpy")
+@compiled
 def _improve(board: _Board, weights: Floats, most_rules: int, moves: int, best: Floats) -> None:
     for rule in range(len(weights)):
         if weights[rule] or rule == 0:
@@ -67,7 +67,7 @@ def _improve(board: _Board, weights: Floats, most_rules: int, moves: int, best: 
             return
 
 
-@kernel(allocates=False, error_model="numpy")
+@inner
 def _make_best_move(board: _Board, has_room: bool) -> bool:
     tableau, signs = board.tableau, board.signs
     most, leaver, joiner = LEAST_GAIN, NOBODY, NOBODY
@@ -94,7 +94,7 @@ def _make_best_move(board: _Board, has_room: bool) -> bool:
     return most > LEAST_GAIN
 
 
-@kernel(allocates=False, error_model="numpy")
+@inner
 def _drop_wrong_signs(board: _Board) -> None:
     """A weight that has crossed zero would earn its slope instead of paying it."""
     while True:
@@ -107,7 +107,7 @@ def _drop_wrong_signs(board: _Board) -> None:
         _leave(board, worst)
 
 
-@kernel(allocates=False, error_model="numpy")
+@inner
 def _enter(board: _Board, rule: int, direction: float) -> None:
     board.signs[rule] = 1.0 if direction > 0 else -1.0
     board.entries[rule] += 1
@@ -116,7 +116,7 @@ def _enter(board: _Board, rule: int, direction: float) -> None:
     _sweep(board.tableau, rule, 1.0)
 
 
-@kernel(allocates=False, error_model="numpy")
+@inner
 def _leave(board: _Board, rule: int) -> None:
     _sweep(board.tableau, rule, -1.0)
     board.tableau[-1, rule] += board.signs[rule] * board.slopes[rule]
@@ -124,7 +124,7 @@ def _leave(board: _Board, rule: int) -> None:
     board.signs[rule] = 0.0
 
 
-@kernel(allocates=False, error_model="numpy")
+@inner
 def _sweep(tableau: Floats, pivot: int, direction: float) -> None:
     """The symmetric sweep operator with direction 1, and its inverse with -1."""
     line, inverse = tableau[pivot], 1 / tableau[pivot, pivot]

@@ -6,13 +6,14 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from pebblpy.compiled import kernel
-
-from .columns import Floats, Integers
+from .columns import Bits, Floats, Integers
 from .examples import NO_LITERAL, Examples, mark_cover, padded
 from .features import Literals
+from .kernels import compiled, inner
 from .penalty import Penalty, newton_gain
 from .scales import Codes
+
+SAMPLE_SIZE = 50_000
 
 Pairs = NDArray[np.complex128]
 """A residual and a curvature as one complex number, which one instruction can add."""
@@ -65,8 +66,25 @@ class Children(NamedTuple):
     literals: Integers
 
 
+class Sample(NamedTuple):
+    """The examples that the histograms count, and their derivatives."""
+
+    drawn: Bits
+    derivatives: Pairs
+
+    @classmethod
+    def draw(cls, residuals: Floats, curvatures: Floats, random: np.random.Generator) -> "Sample":
+        """Of a large table, some examples by their influence, weighted to stand for them all."""
+        derivatives = residuals + 1j * curvatures
+        if len(residuals) <= SAMPLE_SIZE:
+            return cls(np.ones(len(residuals), dtype=bool), derivatives)
+        influence = np.abs(residuals) + curvatures
+        chances = np.minimum(influence * (SAMPLE_SIZE / influence.sum()), 1)
+        return cls(random.random(len(chances)) < chances, derivatives / chances)
+
+
 def best_children(
-    bins: Bins, parents: Sequence[Parent], derivatives: Pairs, penalty: Penalty
+    bins: Bins, parents: Sequence[Parent], sample: Sample, penalty: Penalty
 ) -> Children:
     conjunctions, present, replaced, weights = zip(*parents, strict=True)
     shape = len(parents), len(bins.first)
@@ -76,7 +94,9 @@ def best_children(
         penalty.slope(1.0), penalty.slope(2) - penalty.slope(1), penalty.fee(1.0), penalty.ridge
     )
     roles = np.array(present), np.array(replaced), np.array(weights)
-    _rate_all(bins, literals, *roles, derivatives, prices, children)
+    rows, sums = len(sample.drawn), bins.first[-1] + 1
+    scratch = np.empty(rows, bool), np.empty(rows, np.uint32), np.empty(sums, np.complex128)
+    _rate_all(bins, literals, *roles, *sample, prices, scratch, children)
     return children
 
 
@@ -89,31 +109,32 @@ class _Prices(NamedTuple):
     ridge: float
 
 
-@kernel(allocates=False, error_model="numpy", forceinline=True)
+@inner
 def _gain(pull: float, stiffness: float, length: float, prices: _Prices) -> float:
     slope = prices.first_slope + prices.extra_slope * (length - 1)
     return newton_gain(pull, stiffness + prices.ridge, slope) - prices.fee * length
 
 
-@kernel(error_model="numpy")
+@compiled
 def _rate_all(
     bins: Bins,
     parents: Integers,
-    present: NDArray[np.bool_],
+    present: Bits,
     replaced: Integers,
     weights: Floats,
+    drawn: Bits,
     derivatives: Pairs,
     prices: _Prices,
+    scratch: tuple[Bits, Indices, Pairs],
     children: Children,
 ) -> None:
-    cover, rows = np.empty(len(derivatives), np.bool_), np.empty(len(derivatives), np.uint32)
-    below = np.empty(bins.first[-1] + 1, np.complex128)
+    cover, rows, below = scratch
     for parent in range(len(parents)):
         mark_cover(bins.codes, bins.ranges, parents[parent], cover)
         count = 0
         for row in range(len(cover)):
             rows[count] = row
-            count += cover[row]
+            count += cover[row] & drawn[row]
         total = _tally(bins, rows[:count], derivatives, replaced[parent], weights[parent], below)
         length = 0.0
         for literal in parents[parent]:
@@ -124,7 +145,7 @@ def _rate_all(
         )
 
 
-@kernel(allocates=False, error_model="numpy")
+@inner
 def _tally(
     bins: Bins,
     rows: Indices,
@@ -155,7 +176,7 @@ def _tally(
     return total
 
 
-@kernel(allocates=False, error_model="numpy")
+@inner
 def _rate(
     bins: Bins,
     below: Pairs,

@@ -8,12 +8,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pebblpy.compiled import kernel
-
 from .columns import Bits, Floats
 from .examples import Examples, Votes, weighted_sum
 from .exchange import exchange_rules
 from .features import Literals
+from .kernels import compiled
 from .penalty import Penalty
 
 Singles = NDArray[np.float32]
@@ -164,7 +163,7 @@ def _covered_sums(covers: Bits, values: Floats) -> Floats:
     return sums
 
 
-@kernel(allocates=False)
+@compiled
 def _fill_block(covers: Bits, roots: Singles, start: int, block: Singles) -> None:
     for rule in range(len(covers)):
         cover, scale, line = covers[rule, start:], roots[start:], block[rule]
@@ -172,7 +171,7 @@ def _fill_block(covers: Bits, roots: Singles, start: int, block: Singles) -> Non
             line[row] = scale[row] * np.float32(cover[row])
 
 
-@kernel(allocates=False, fastmath={"reassoc"})
+@compiled
 def _add_covered_sums(covers: Bits, values: Floats, sums: Floats) -> None:
     for rule in range(len(covers)):
         cover, total = covers[rule], 0.0
@@ -181,7 +180,7 @@ def _add_covered_sums(covers: Bits, values: Floats, sums: Floats) -> None:
         sums[rule] += total
 
 
-@kernel(allocates=False, error_model="numpy", fastmath={"reassoc"})
+@compiled
 def _differentiate(
     log_odds: Floats,
     lesser_odds: Floats,

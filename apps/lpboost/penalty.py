@@ -3,14 +3,15 @@
 import math
 from typing import Any, NamedTuple
 
-from pebblpy.compiled import kernel
+from .kernels import inner
 
-EXTRA_CONDITION = 0.15
+EXTRA_CONDITION = 0.25
 """Each condition after the first makes a rule's weight dearer by this share."""
-RIDGE_SHARE = 1.5
+RIDGE_PER_SPARE_RULE = 0.7
+MOST_RIDGE = 3.0
 RIDGE_FADE = 2.0
 """Below this strength the ridge fades, as only classes that separate get there."""
-CONDITION_FEE = 0.1
+CONDITION_FEE = 0.06
 
 
 class Penalty(NamedTuple):
@@ -22,10 +23,14 @@ class Penalty(NamedTuple):
     """
 
     strength: float
+    ridge: float
 
-    @property
-    def ridge(self) -> float:
-        return RIDGE_SHARE * self.strength**2 / (self.strength + RIDGE_FADE)
+    @classmethod
+    def of(cls, strength: float, rows: float, max_rules: int | None) -> "Penalty":
+        """Sharing weight steadies a model but takes rules, which a large table cannot spare."""
+        spare = (max_rules or math.inf) / math.sqrt(rows)
+        share = min(RIDGE_PER_SPARE_RULE * spare, MOST_RIDGE) * strength / (strength + RIDGE_FADE)
+        return cls(strength, share * strength)
 
     def slope(self, length: Any) -> Any:
         return self.strength * (1 + EXTRA_CONDITION * (length - 1)) * (length > 0)
@@ -34,7 +39,7 @@ class Penalty(NamedTuple):
         return CONDITION_FEE * length
 
 
-@kernel(allocates=False, error_model="numpy", forceinline=True)
+@inner
 def newton_gain(pull: float, stiffness: float, slope: float) -> float:
     """How far one weight can lower a quadratic loss. Below zero, how far it is from doing so."""
     excess = abs(pull) - slope

@@ -13,7 +13,7 @@ from .master import Column
 from .result import Round
 
 NU_PER_MINORITY_SHARE = (1.0, 0.5, 0.2)
-ROUNDS_PER_NU = 3
+ROUNDS_PER_NU = 2
 MOST_EXAMPLES = 600
 """The LP costs far more than the rest of a fit on a large table, so it sees a sample."""
 

@@ -8,8 +8,6 @@ import math
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-import numpy as np
-
 from .examples import Examples, Votes
 from .job import Job, Outcome
 from .learner import Learner, Polished
@@ -22,6 +20,8 @@ PENALTY_RATIO = 0.6
 LEAST_PENALTY = 0.03
 PATIENCE = 2
 """The path ends after this many steps that do not improve validation."""
+LEAST_IMPROVEMENT = 1e-3
+"""The share by which a step must lower the log-loss, to be chosen over an earlier one."""
 PRICING_WORK = 3e9
 """Nodes times examples times features, over all exact searches of a fit."""
 SEEDING_SHARE = 0.2
@@ -108,7 +108,9 @@ class _Selection:
                 (penalty * math.sqrt(1 - 1 / FOLDS), {}) if index else (penalty, seeds)
             )
             learner = self.learners[index]
-            votes = learner.advance(models[index], Penalty(strength), len(state.steps), offered)
+            votes = learner.advance(
+                models[index], self._penalty(strength), len(state.steps), offered
+            )
             return votes, Scored.of(self.judges[index], votes)
 
         (votes, fitted), *folds = self.team.map(advance, range(len(models)))
@@ -123,10 +125,13 @@ class _Selection:
     def _polish(self) -> None:
         point, votes, _ = self.state.steps[self._chosen]
         budget = self._nodes - sum(each.nodes for each in self._seeds)
-        learner, penalty = self.learners[0], Penalty(point.penalty)
+        learner, penalty = self.learners[0], self._penalty(point.penalty)
         polished = self.team.on_root(lambda: learner.polish(votes, penalty, budget))
         if not self._was_stopped():
             self.state.polished = polished
+
+    def _penalty(self, strength: float) -> Penalty:
+        return Penalty.of(strength, self.examples.copies.sum(), self.job.settings.max_rules)
 
     @property
     def _nodes(self) -> int:
@@ -142,9 +147,12 @@ class _Selection:
     @property
     def _chosen(self) -> int:
         """The step with the best validation or, with no folds, the last."""
-        scores = [step.point.validation for step in self.state.steps]
-        losses = [each.log_loss if each else -index for index, each in enumerate(scores)]
-        return int(np.argmin(losses))
+        chosen, least = 0, math.inf
+        for index, step in enumerate(self.state.steps):
+            loss = step.point.validation.log_loss if step.point.validation else -index
+            if loss < least - LEAST_IMPROVEMENT * abs(loss):
+                chosen, least = index, loss
+        return chosen
 
     def _outcome(self) -> Outcome:
         steps, seeds = self.state.steps, self._seeds

@@ -103,17 +103,19 @@ class _Training:
 
     def result(self, outcome: Outcome) -> FitResult:
         model = build_model(outcome.votes, self.features, self.data, outcome.log_odds_per_point)
+        predicted = _predict(model, self.data)
+        held_out = self.held_out
         return FitResult(
             **vars(outcome.account),
             model=model,
             settings=self.settings,
-            train=_accuracy(model, self.data),
-            holdout=_accuracy(model, self.held_out) if self.held_out else None,
-            warnings=tuple(self._warnings(model, outcome)),
+            train=_accuracy(predicted, self.data),
+            holdout=_accuracy(_predict(model, held_out), held_out) if held_out else None,
+            warnings=tuple(self._warnings(predicted, outcome)),
             seconds=clock() - self.started,
         )
 
-    def _warnings(self, model: Model, outcome: Outcome) -> Iterator[str]:
+    def _warnings(self, predicted: Integers, outcome: Outcome) -> Iterator[str]:
         if names := self.features.identifiers:
             yield f"left out as identifiers of rows: {', '.join(map(repr, names))}."
         remedy, lp = outcome.remedy, outcome.account.lp
@@ -121,9 +123,9 @@ class _Training:
             remedy = "no column tells any rows apart"
         elif outcome.account.status in ("time_limit", "interrupted"):
             remedy = "it needs more time"
-        label, *others = np.unique(_predict(model, self.data))
+        label, *others = np.unique(predicted)
         if not others:
-            only = model.classes[label]
+            only = self.data.classes[label]
             yield f"the model is constant: it predicts {only!r} for every row; {remedy}."
         elif lp and lp.objective <= MAX_GAP:
             yield f"the LP has no margin, so its weights are arbitrary; {remedy}."
@@ -133,5 +135,5 @@ def _predict(model: Model, data: Dataset) -> Integers:
     return np.asarray(model.scores(data.frame).argmax(axis=1))
 
 
-def _accuracy(model: Model, data: Dataset) -> Accuracy:
-    return Accuracy(len(data), int((_predict(model, data) == data.labels).sum()))
+def _accuracy(predicted: Integers, data: Dataset) -> Accuracy:
+    return Accuracy(len(data), int((predicted == data.labels).sum()))

@@ -16,7 +16,7 @@ FEWEST_ROWS = 25
 ENOUGH_HELD_OUT = 20_000
 LEAST_SCALE = 0.5
 """Rules that need more damping than this should lose the validation, and not be hidden."""
-PRIOR = 4.0
+PRIOR = 20.0
 """How firmly a calibration is held at changing nothing."""
 
 

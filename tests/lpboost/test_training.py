@@ -55,7 +55,7 @@ def test_no_condition_is_redundant_or_longer_than_it_need_be(settings):
 def test_the_chosen_point_of_the_path_has_the_best_validation(result):
     (chosen,) = [point for point in result.path if point.chosen]
     assert result.validation == chosen.validation
-    assert chosen.validation.log_loss == min(point.validation.log_loss for point in result.path)
+    assert chosen.validation.log_loss <= 1.001 * min(point.validation.log_loss for point in result.path)
     assert len({state.nu for state in result.history}) > 1
 
 

@@ -1,0 +1,239 @@
+"""Measure the classifier's accuracy and speed beside other methods.
+
+    python scripts/benchmark_classifier.py --data FOLDER [PART ...]
+
+FOLDER holds baselines.csv and clean/NAME.csv[.gz], whose label is in the column `class`.
+The part `rulefit` needs imodels. The exit status is 1 if a target is missed.
+"""
+
+import argparse
+import resource
+import statistics
+import sys
+import time
+import warnings
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from sklearn.ensemble import HistGradientBoostingClassifier
+from sklearn.metrics import log_loss
+from sklearn.model_selection import StratifiedKFold
+from sklearn.multiclass import OneVsRestClassifier
+from threadpoolctl import threadpool_limits
+
+from pebblpy.apps.lpboost import LPBoostClassifier
+
+BOOSTING = "HistGradientBoosting"
+SMALL_MODELS = ("FIGS", "RIPPER", "DecisionTree_depth4")
+
+
+class Check(NamedTuple):
+    name: str
+    measured: float
+    least: float = -np.inf
+    most: float = np.inf
+
+    @property
+    def is_met(self) -> bool:
+        return self.least <= self.measured <= self.most
+
+    def __str__(self) -> str:
+        target = f"at least {self.least:g}" if self.most == np.inf else f"at most {self.most:g}"
+        return f"{'ok  ' if self.is_met else 'MISS'}  {self.name}: {self.measured:.2f} ({target})"
+
+
+class Split(NamedTuple):
+    train: pd.DataFrame
+    train_labels: Any
+    test: pd.DataFrame
+    test_labels: Any
+
+
+@dataclass(frozen=True)
+class Suite:
+    folder: Path
+    seed: int
+    only: list[str] | None
+
+    @property
+    def baselines(self) -> pd.DataFrame:
+        """Accuracy in percent, by table and method."""
+        listed = pd.read_csv(self.folder / "baselines.csv")
+        accuracy = 100 * listed.pivot(index="dataset", columns="method", values="accuracy")
+        return accuracy.loc[self.only or list(listed["dataset"].unique())]
+
+    def splits(self, name: str) -> Iterator[Split]:
+        path = next((self.folder / "clean").glob(f"{name}.csv*"))
+        table = pd.read_csv(path, keep_default_na=False, na_values=[""])
+        labels = table.pop("class").to_numpy()
+        table = table.astype(dict.fromkeys(table.select_dtypes(exclude="number"), "category"))
+        folds = StratifiedKFold(5, shuffle=True, random_state=self.seed)
+        for train, test in folds.split(table, labels):
+            yield Split(table.iloc[train], labels[train], table.iloc[test], labels[test])
+
+    def cross_validate(self, **settings: Any) -> pd.DataFrame:
+        """Means over the folds, for each table."""
+        means = {
+            name: pd.DataFrame(map(partial(score, settings), self.splits(name))).mean()
+            for name in self.baselines.index
+        }
+        return pd.DataFrame(means).T
+
+
+def score(settings: dict[str, Any], split: Split) -> dict[str, float]:
+    classifier = LPBoostClassifier(**settings)
+    cpu = seconds(classifier.fit, split.train, split.train_labels)
+    return {
+        "accuracy": 100 * classifier.score(split.test, split.test_labels),
+        "log-loss": log_loss(split.test_labels, classifier.predict_proba(split.test)),
+        "rules": len(classifier.rules_),
+        "conditions": classifier.rules_["conditions"].sum(),
+        "exact": classifier.result_.proof.startswith("Exact"),
+        "CPU s": cpu,
+    }
+
+
+def seconds(
+    function: Callable[..., Any], *arguments: Any, clock: Callable[[], float] = time.process_time
+) -> float:
+    started = clock()
+    function(*arguments)
+    return clock() - started
+
+
+def show(table: pd.DataFrame) -> None:
+    print(pd.concat([table, table.mean().to_frame("mean").T]).round(3).to_string(), flush=True)
+
+
+def leads(suite: Suite, methods: tuple[str, ...], **settings: Any) -> pd.DataFrame:
+    """Our accuracy less each method's, in points."""
+    ours, theirs = suite.cross_validate(**settings), suite.baselines[list(methods)]
+    show(ours.join(theirs))
+    return theirs.rsub(ours["accuracy"], axis=0)
+
+
+def default(suite: Suite) -> Iterator[Check]:
+    lead = leads(suite, (BOOSTING, "RuleFit"))
+    yield Check("mean lead over RuleFit", lead["RuleFit"].mean(), least=1)
+    yield Check("least lead over RuleFit", lead["RuleFit"].min(), least=-3)
+    yield Check("mean lead over boosting", lead[BOOSTING].mean(), least=-0.5)
+
+
+def unlimited(suite: Suite) -> Iterator[Check]:
+    lead = leads(suite, (BOOSTING,), max_rules=None)
+    yield Check("mean lead over boosting", lead[BOOSTING].mean(), least=0)
+
+
+def twelve(suite: Suite) -> Iterator[Check]:
+    lead = leads(suite, SMALL_MODELS, max_rules=12)
+    return (Check(f"mean lead over {name}", lead[name].mean(), least=1.5) for name in SMALL_MODELS)
+
+
+def heuristic(suite: Suite) -> Iterator[Check]:
+    """No exact pricing. Beside `default`, it shows what exactness buys."""
+    leads(suite, (), node_limit=0)
+    return iter(())
+
+
+def rulefit(suite: Suite) -> Iterator[Check]:
+    """One fold of each table on which RuleFit finishes."""
+    from imodels import RuleFitClassifier
+
+    times = {}
+    for name in suite.baselines["RuleFit"].dropna().index:
+        table, labels, *_ = next(suite.splits(name))
+        numbers = pd.get_dummies(table.fillna(table.median(numeric_only=True)), dtype=float)
+        rival = RuleFitClassifier(random_state=0)
+        rival = OneVsRestClassifier(rival) if len(set(labels)) > 2 else rival
+        times[name] = {
+            "ours": seconds(LPBoostClassifier().fit, table, labels),
+            "RuleFit": seconds(rival.fit, numbers.to_numpy(float), pd.factorize(labels)[0]),
+        }
+    show(measured := pd.DataFrame(times).T)
+    ratio = statistics.geometric_mean(measured["RuleFit"] / measured["ours"])
+    yield Check("RuleFit's time over ours, geometric mean", ratio, least=2)
+
+
+def adult(suite: Suite) -> Iterator[Check]:
+    table, labels, *_ = next(suite.splits("adult"))
+    methods = {
+        "boosting": HistGradientBoostingClassifier(random_state=0),
+        "one worker": LPBoostClassifier(),
+        "two workers": LPBoostClassifier(n_jobs=2),
+    }
+    wall = {
+        name: min(seconds(method.fit, table, labels, clock=time.perf_counter) for _ in range(2))
+        for name, method in methods.items()
+    }
+    print(pd.Series(wall, name="seconds").round(2).to_string())
+    yield Check("our time over boosting's", wall["one worker"] / wall["boosting"], most=30)
+    yield Check("speed-up of two workers", wall["one worker"] / wall["two workers"], least=1.6)
+
+
+def generated(rows: int) -> tuple[Any, Any]:
+    """Fifty normal columns, of which ten decide the class, with noise."""
+    random = np.random.default_rng(0)
+    x = random.normal(size=(rows, 50))
+    signal = x[:, 0] * x[:, 1] + np.abs(x[:, 2]) - (x[:, 3] > 0.5) + x[:, 4:10].sum(axis=1) / 3
+    return x, signal + random.logistic(size=rows) / 2 > 0.5
+
+
+def scaling(_: Suite) -> Iterator[Check]:
+    small, large = (seconds(LPBoostClassifier().fit, *generated(n)) for n in (50_000, 500_000))
+    print(f"50,000 rows: {small:.1f} s; 500,000 rows: {large:.1f} s")
+    yield Check("time for ten times the rows", large / small, most=12)
+    yield Check("peak GB", resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6, most=4)
+
+
+def prediction(suite: Suite) -> Iterator[Check]:
+    """A million rows, of numbers and of a mixed table."""
+    table, labels, *_ = next(suite.splits("adult"))
+    cases = {
+        "numbers": (*generated(10_000), generated(1_000_000)[0]),
+        "adult": (table, labels, table.sample(1_000_000, replace=True, random_state=0)),
+    }
+    for name, (train, train_labels, rows) in cases.items():
+        ours, theirs = (
+            seconds(method.fit(train, train_labels).predict, rows)
+            for method in (LPBoostClassifier(), HistGradientBoostingClassifier(random_state=0))
+        )
+        print(f"{name}: ours {ours:.2f} s, boosting {theirs:.2f} s")
+        yield Check(f"boosting's time over ours, {name}", theirs / ours, least=2)
+
+
+PARTS = {
+    part.__name__: part
+    for part in (default, unlimited, twelve, heuristic, rulefit, adult, scaling, prediction)
+}
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description="Measure the classifier beside other methods.")
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"of {', '.join(PARTS)}")
+    parser.add_argument("--data", type=Path, required=True, metavar="FOLDER")
+    parser.add_argument("--seed", type=int, default=0, help="of the folds; the baselines used 0")
+    parser.add_argument("--tables", nargs="+", metavar="NAME", help="only these tables")
+    arguments = parser.parse_args()
+    if unknown := set(arguments.parts) - PARTS.keys():
+        parser.error(f"there is no part named {min(unknown)}")
+
+    suite = Suite(arguments.data, arguments.seed, arguments.tables)
+    warnings.simplefilter("ignore")
+    all_met = True
+    with threadpool_limits(1):
+        LPBoostClassifier().fit(*generated(100))  # loads the compiled code
+        for name in arguments.parts or ["default"]:
+            print(f"\n== {name}")
+            for check in PARTS[name](suite):
+                print(check, flush=True)
+                all_met &= check.is_met
+    return 0 if all_met else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
