@@ -6,11 +6,12 @@ extension, naming the function that rebuilds the value from the other items.
 
 import dataclasses
 import sys
-from collections import Counter, deque
+from collections import Counter, OrderedDict, defaultdict, deque
 from collections.abc import Callable
 from enum import Enum, IntEnum
 from fractions import Fraction
 from functools import cache, reduce
+from pathlib import Path
 from typing import Any
 
 import msgpack
@@ -34,9 +35,12 @@ class _Tag(IntEnum):  # checkpoints hold these numbers
     ENUM = 12
     COUNTER = 13
     DEQUE = 14
+    ORDERED_DICT = 15
+    DEFAULT_DICT = 16
 
 
 _MARK = {tag: msgpack.ExtType(int(tag), b"") for tag in _Tag}
+_FACTORIES = (None, int, float, list, set, dict, tuple, str, bool)
 
 
 def encode(value: Any) -> bytes:
@@ -66,9 +70,11 @@ def _take_apart(value: Any) -> tuple[_Tag, Any]:
     if kind in _SIMPLE_TYPES:
         tag, items = _SIMPLE_TYPES[kind]
         return tag, items(value)
+    if kind is defaultdict and value.default_factory in _FACTORIES:
+        return _Tag.DEFAULT_DICT, (_FACTORIES.index(value.default_factory), dict(value))
     if isinstance(value, tuple) and hasattr(kind, "_fields"):
         return _Tag.NAMED_TUPLE, (_name_of(kind), *value)
-    if dataclasses.is_dataclass(kind):
+    if hasattr(kind, "__dataclass_fields__"):
         fields = {field.name: getattr(value, field.name) for field in dataclasses.fields(kind)}
         return _Tag.DATACLASS, (_name_of(kind), fields)
     if isinstance(value, Enum):
@@ -80,7 +86,7 @@ def _take_apart(value: Any) -> tuple[_Tag, Any]:
     raise ProblemError(
         f"a value of type {kind.__name__} cannot be sent to another rank or saved. Build nodes "
         "and solutions from numbers, strings, containers, dataclasses and NumPy arrays, or "
-        "define pack() and unpack() for nodes, and fingerprint() for the problem's own data"
+        "define pack() and unpack() for nodes"
     )
 
 
@@ -92,22 +98,30 @@ _SIMPLE_TYPES: dict[type, tuple[_Tag, Callable[[Any], Any]]] = {
     Fraction: (_Tag.FRACTION, Fraction.as_integer_ratio),
     range: (_Tag.RANGE, lambda r: (r.start, r.stop, r.step)),
     Counter: (_Tag.COUNTER, lambda counter: [dict(counter)]),
+    OrderedDict: (_Tag.ORDERED_DICT, lambda ordered: [dict(ordered)]),
     deque: (_Tag.DEQUE, lambda queue: (list(queue), queue.maxlen)),
 }
 
 
 @cache
 def _name_of(kind: type) -> str:
-    name = f"{kind.__module__}:{kind.__qualname__}"
+    module = _script_name() if kind.__module__ == "__main__" else kind.__module__
+    name = f"{module}:{kind.__qualname__}"
     _class_named(name)  # fail where the value is made, not on the rank or in the run that needs it
     return name
+
+
+def _script_name() -> str:
+    """What the main script is called when it is imported, as by `pebblpy solve`."""
+    return Path(getattr(sys.modules["__main__"], "__file__", "__main__")).stem
 
 
 def _class_named(name: str) -> Any:
     """A class that the program has already defined. Nothing is imported."""
     module, _, path = name.partition(":")
     try:
-        return reduce(lambda owner, part: vars(owner)[part], path.split("."), sys.modules[module])
+        home = sys.modules["__main__" if module == _script_name() else module]
+        return reduce(lambda owner, part: vars(owner)[part], path.split("."), home)
     except (KeyError, TypeError):
         raise ProblemError(
             f"the class {path} must be defined at the top level of the module {module}, "
@@ -149,6 +163,8 @@ _BUILDERS: dict[int, _Builder] = {
     _Tag.DATACLASS: _Builder(_dataclass),
     _Tag.ENUM: _Builder(lambda items: _class_named(items[0]).__members__[items[1]]),
     _Tag.COUNTER: _Builder(lambda items: Counter(items[0])),
+    _Tag.ORDERED_DICT: _Builder(lambda items: OrderedDict(items[0])),
+    _Tag.DEFAULT_DICT: _Builder(lambda items: defaultdict(_FACTORIES[items[0]], items[1])),
     _Tag.DEQUE: _Builder(lambda items: deque(*items)),
 }
 

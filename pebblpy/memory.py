@@ -17,6 +17,8 @@ READ_EVERY = 0.004
 GRACE = 0.25
 """A search that ends sooner than this never pays for looking up the machine's limits."""
 
+Pressure = Literal["high", "critical"] | None
+
 
 class MemoryGauge:
     def __init__(self, limit: float | None, processes_on_machine: int) -> None:
@@ -25,10 +27,10 @@ class MemoryGauge:
         self._read_at = perf_counter() + (GRACE if limit is None else 0)
         self._used = 0.0
 
-    def pressure(self) -> Literal["high", "critical"] | None:
+    def pressure(self, reserved: float) -> Pressure:
         if perf_counter() >= self._read_at:
             self._read_at = perf_counter() + READ_EVERY
-            self._used = self._process.memory_info().rss / max(self.limit, 1)
+            self._used = (self._process.memory_info().rss + reserved) / max(self.limit, 1)
         return "critical" if self._used > CRITICAL else "high" if self._used > HIGH else None
 
     @cached_property

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, Generic, Literal, TypeVar
+from typing import Any, Generic, Literal, TypeVar, final
 
 Sense = Literal["minimize", "maximize"]
 Order = Literal["best", "depth", "breadth", "dive"]
@@ -46,8 +46,11 @@ class BaseProblem(Generic[SolutionT]):
         return None
 
     def fingerprint(self) -> Any:
-        """The data that tells this instance from others, so that a checkpoint can be matched."""
-        return vars(self)
+        """The data that makes this instance, which checkpoints and other ranks must match.
+
+        None stands for all the attributes, and the variables that the methods read.
+        """
+        return None
 
     def warm_up(self) -> None:
         """Call each compiled function once. Rank 0 goes first, and the others load its cache."""
@@ -113,6 +116,7 @@ class DivisibleProblem(Problem[NodeT, SolutionT]):
         """
         return open_nodes >= speed_up
 
+    @final
     def prepare(self, node: NodeT) -> NodeT:
         pieces = range(self.pieces(node))
         return self.conclude(node, self.examine(node, pieces) if pieces else None)

@@ -7,6 +7,7 @@ from typing import Any, Unpack
 
 from .cores import limit_library_threads
 from .errors import InputError
+from .fingerprint import digests_for_ranks
 from .memory import MemoryGauge
 from .options import Keywords, Options
 from .parallel.layout import Layout
@@ -45,6 +46,11 @@ def solve(
 
         limit_library_threads()
         transport = MpiTransport(comm)
+        if name := transport.first_difference(digests_for_ranks(problem)):
+            raise InputError(
+                f"the ranks hold different instances: the problem's {name} differs. Seed what is "
+                "random, make the problem with pebblpy.on_root, or define fingerprint()"
+            )
         memory = MemoryGauge(options.memory_limit, transport.processes_on_machine)
         return transport.run(_rank_maker(problem, options, ranks, memory, one_process=False))
 

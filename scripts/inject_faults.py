@@ -57,6 +57,7 @@ def run_and_kill(words: list[str], folder: Path, draw: random.Random) -> str:
     processes = [job]
     with suppress(psutil.NoSuchProcess):
         processes += job.children(recursive=True)
+    shared_memory = shared_memory_of(processes)
     victims = processes if whole_job else processes[-1:]
     while aim_at_write and job.poll() is None and not unfinished_files(folder) - leftovers:
         time.sleep(0.0002)
@@ -66,10 +67,21 @@ def run_and_kill(words: list[str], folder: Path, draw: random.Random) -> str:
     status = job.wait()
     while any(map(is_alive, processes)):
         time.sleep(0.01)
+    for path in shared_memory:
+        path.unlink(missing_ok=True)
     assert status != 2, f"the checkpoint was refused: {words}"
     if status == 0:
         return "never"
     return "in a write" if unfinished_files(folder) - leftovers else "elsewhere"
+
+
+def shared_memory_of(processes: list[psutil.Process]) -> set[Path]:
+    """MPICH's segments, which killed ranks leave behind."""
+    paths = set()
+    for process in processes:
+        with suppress(psutil.NoSuchProcess):
+            paths |= {region.path for region in process.memory_maps()}
+    return {Path(path) for path in paths if path.startswith("/dev/shm/mpich")}
 
 
 def is_alive(process: psutil.Process) -> bool:

@@ -5,12 +5,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
-import pebblpy
-
 from . import options
 from .reading import Data, with_reading
 from .shell import open_shell
-from .solve import save
 
 if TYPE_CHECKING:
     from ..lpboost import Reading
@@ -55,6 +52,7 @@ def fit(
     output: Annotated[
         Path | None, Option("--output", "-o", metavar="MODEL.json", help="Save the model here.")
     ] = None,
+    report: options.Report = None,
     as_json: options.Json = False,
     quiet: options.Quiet = False,
 ) -> None:
@@ -70,11 +68,11 @@ def fit(
         **_caps(max_rules=max_rules, max_degree=max_degree),
         node_limit=node_limit,
         holdout=holdout,
-        time_limit=pebblpy.Options.from_keywords({"time_limit": time_limit}).time_limit,
+        time_limit=options.checked({"time_limit": time_limit}).time_limit,
         seed=seed,
     )
     with open_shell(as_json, quiet) as shell:
-        shell.check_outputs(output, inputs=(data,))
+        shell.check_outputs(output, report, inputs=(data,), folder=checkpoint)
         result = lpboost.fit(
             read,
             settings,
@@ -84,11 +82,10 @@ def fit(
             checkpoint_every=checkpoint_every,
             progress=lambda state: shell.display.update(str(state)),
         )
-        saved = not (output and shell.is_root) or save(output, lpboost.model_json(result.model))
+        shell.save(output, lambda: lpboost.model_json(result.model))
+        shell.save(report, lambda: lpboost.report_page(result, Path(data).name))
         shell.show(result.to_dict(), str(result))
-        shell.exit_if_interrupted(result.status)
-        if not saved:
-            raise SystemExit(1)
+        shell.finish(result.status)
 
 
 def _caps(**texts: str | None) -> dict[str, Any]:

@@ -3,6 +3,7 @@
 import importlib.util
 import inspect
 import pickle
+import re
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -123,19 +124,38 @@ def _import_factory(path: Path, name: str) -> Callable[..., Any]:
 
 
 def _convert(factory: Callable[..., Any], arguments: list[str]) -> list[Any]:
-    """The arguments, as numbers or paths where the factory's annotations ask for those."""
+    """The arguments, as numbers, truths or paths where the factory's annotations ask for those."""
     signature = inspect.signature(factory)
-    converters = {key: kind for kind in (int, float, Path) for key in (kind, kind.__name__)}
-    values: list[Any] = list(arguments)
     try:
-        signature.bind(*arguments)
-        for at, parameter in enumerate(list(signature.parameters.values())[: len(values)]):
-            values[at] = converters.get(parameter.annotation, str)(values[at])
+        given = signature.bind(*arguments).arguments
+        return [
+            _converter(signature.parameters[name].annotation)(word)
+            for name, words in given.items()
+            for word in ([words] if isinstance(words, str) else words)
+        ]
     except (TypeError, ValueError) as error:
         raise InputError(
             f"the arguments do not fit {factory.__name__}{signature}: {error}"
         ) from None
-    return values
+
+
+def _converter(annotation: Any) -> Callable[[str], Any]:
+    """It goes by the names in the annotation, which may be text or a union with None."""
+    names = re.findall(r"\w+", getattr(annotation, "__name__", str(annotation)))
+    converters: dict[str, Any] = {
+        "str": str,
+        "float": float,
+        "int": int,
+        "Path": Path,
+        "bool": _truth,
+    }
+    return next((converters[name] for name in converters if name in names), str)
+
+
+def _truth(word: str) -> bool:
+    if word.lower() not in ("true", "false", "1", "0"):
+        raise ValueError(f"{word!r} is neither true nor false")
+    return word.lower() in ("true", "1")
 
 
 def _make(factory: Callable[..., Any], values: list[Any]) -> pebblpy.BaseProblem[Any]:

@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+import re
 from pathlib import Path
 from typing import Annotated
 
@@ -38,3 +39,13 @@ ClusterSize = Annotated[int, Option(metavar="N", help="The most ranks under one 
 Report = Annotated[
     Path | None, Option(metavar="FILE.html", help="Write a page of charts about the run.")
 ]
+
+
+def checked(keywords: pebblpy.Keywords) -> pebblpy.Options:
+    """The engine's own check of its options, with its messages naming the flags."""
+    try:
+        return pebblpy.Options.from_keywords(keywords)
+    except pebblpy.InputError as error:
+        names = rf"\b({'|'.join(keywords)})\b(?!')"
+        message = re.sub(names, lambda name: "--" + name[0].replace("_", "-"), str(error))
+        raise pebblpy.InputError(message) from None

@@ -9,8 +9,7 @@ import pebblpy
 
 from . import options
 from .reading import Data, with_reading
-from .shell import open_shell
-from .solve import save
+from .shell import open_shell, save
 
 if TYPE_CHECKING:
     from ..lpboost import Reading

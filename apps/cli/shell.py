@@ -5,8 +5,8 @@ import json
 import logging
 import math
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stdout
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, redirect_stdout, suppress
 from numbers import Real
 from pathlib import Path
 from typing import Any
@@ -14,11 +14,13 @@ from typing import Any
 import typer
 
 import pebblpy
-from pebblpy.files import check_writable
+from pebblpy.files import check_writable, write_text
 
 from .display import Display
 
 INTERRUPTED = 75
+
+log = logging.getLogger("pebblpy")
 
 
 class Shell:
@@ -28,12 +30,19 @@ class Shell:
         self.as_json = as_json
         self.display = Display(enabled=self.is_root and not quiet)
         self._stdout = sys.stdout
+        self._all_saved = True
 
-    def check_outputs(self, *outputs: Path | None, inputs: tuple[Path | str, ...] = ()) -> None:
+    def check_outputs(
+        self, *outputs: Path | None, inputs: tuple[Path | str, ...] = (), folder: Path | None = None
+    ) -> None:
         """Refuse, before the work starts, paths that cannot be written or would cost a file."""
 
         def check() -> None:
             taken = {Path(path).resolve() for path in inputs}
+            if folder:  # the checkpoints', which may also hold the outputs
+                taken.add(folder.resolve())
+                with suppress(OSError):  # the search refuses it with the cause
+                    folder.mkdir(parents=True, exist_ok=True)
             for path in filter(None, outputs):
                 check_writable(path)
                 if path.resolve() in taken:
@@ -50,18 +59,25 @@ class Shell:
         if self.is_root:
             print(to_json(fields) if self.as_json else text, file=self._stdout, flush=True)
 
-    def exit_if_interrupted(self, status: str) -> None:
+    def save(self, path: Path | None, text: Callable[[], str]) -> None:
+        """Write an output file, if it was asked for."""
+        if path and self.is_root:
+            self._all_saved &= save(path, text())
+
+    def finish(self, status: str) -> None:
+        """Exit with the status that the run has earned."""
         # A launcher may end the job at the first exit, so all wait until rank 0 has written.
         pebblpy.on_root(self.comm, lambda: None)
         if status == "interrupted":
             raise typer.Exit(INTERRUPTED)
+        if not self._all_saved:
+            raise typer.Exit(1)
 
 
 @contextmanager
 def open_shell(as_json: bool, quiet: bool) -> Iterator[Shell]:
     """Within this, signals stop searches well, and only `Shell.show` reaches standard output."""
     shell = Shell(as_json, quiet)
-    log = logging.getLogger("pebblpy")
     log.setLevel(logging.INFO if shell.display.enabled else logging.WARNING)
     log.addHandler(shell.display)
     if not shell.is_root:
@@ -72,6 +88,16 @@ def open_shell(as_json: bool, quiet: bool) -> Iterator[Shell]:
     finally:
         shell.display.close()
         log.removeHandler(shell.display)
+
+
+def save(path: Path, text: str) -> bool:
+    """Write a file. A full disk is reported, and does not cost the search or its result."""
+    try:
+        write_text(path, text + "\n")
+    except OSError as error:
+        log.warning("%s was not written: %s.", path, error.strerror)
+        return False
+    return True
 
 
 def to_json(value: Any) -> str:

@@ -1,5 +1,6 @@
 """`pebblpy simulate`."""
 
+from dataclasses import replace
 from typing import Annotated, Any
 
 from typer import Option
@@ -10,7 +11,7 @@ from pebblpy.units import parse_duration
 from . import kinds, options
 from .display import percentage
 from .shell import open_shell
-from .solve import result_fields, save, summary, title
+from .solve import result_fields, summary, title
 
 PROBE_SECONDS = 2.0
 
@@ -56,20 +57,23 @@ def simulate(
         cluster_size=cluster_size,
         seed=seed,
     )
-    pebblpy.Options.from_keywords(keywords)
+    options.checked(keywords)
+    machine = pebblpy.Machine(
+        ranks, parse_duration(node_seconds or 1), parse_duration(latency), jitter
+    )
     with open_shell(as_json, quiet) as shell:
         if not shell.is_root:
             return
         shell.comm = None  # a simulation needs one process, however many were launched
         shell.check_outputs(report, inputs=kinds.files_named(kind, arguments or []))
         loaded = kinds.load(kind, arguments or [], method, max_degree, None)
-        cost = parse_duration(node_seconds) if node_seconds else _measure(loaded.problem, keywords)
-        machine = pebblpy.Machine(ranks, cost, parse_duration(latency), jitter)
+        cost = machine.node_seconds if node_seconds else _measure(loaded.problem, keywords)
+        machine = replace(machine, node_seconds=cost)
         keywords["progress"] = shell.display.search_progress
         result = pebblpy.simulate(loaded.problem, machine, **keywords)
 
-        if report:
-            save(report, pebblpy.report_page(result, f"Simulation of {title(kind, arguments)}"))
+        name = f"Simulation of {title(kind, arguments)}"
+        shell.save(report, lambda: pebblpy.report_page(result, name))
         busy = result.statistics.busy_share
         fields = result_fields(result, loaded)
         fields |= {"simulated": True, "node_seconds": cost, "busy_share": busy}
@@ -78,7 +82,7 @@ def simulate(
             f"The ranks searched for {percentage(busy)} of the time."
         )
         shell.show(fields, f"{heading}\n{summary(result, fields['solutions'])}")
-        shell.exit_if_interrupted(result.status)
+        shell.finish(result.status)
 
 
 def _measure(problem: pebblpy.BaseProblem[Any], keywords: pebblpy.Keywords) -> float:

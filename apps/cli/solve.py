@@ -1,6 +1,5 @@
 """`pebblpy solve`."""
 
-import logging
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -9,15 +8,12 @@ from typing import Annotated, Any
 from typer import Option
 
 import pebblpy
-from pebblpy.files import write_text
 
 from . import kinds, options
 from .display import number, percentage
-from .shell import open_shell, plain_data, to_json
+from .shell import open_shell, plain_data, save, to_json
 
 MOST_SOLUTIONS_PRINTED = 100
-
-log = logging.getLogger("pebblpy")
 
 
 def solve(
@@ -66,13 +62,16 @@ def solve(
         cluster_size=cluster_size,
         seed=seed,
     )
-    seconds_allowed = pebblpy.Options.from_keywords(keywords).time_limit
+    seconds_allowed = options.checked(keywords).time_limit
     with open_shell(as_json, quiet) as shell:
-        shell.check_outputs(output, report, inputs=kinds.files_named(kind, arguments or []))
+        shell.check_outputs(
+            output, report, inputs=kinds.files_named(kind, arguments or []), folder=checkpoint
+        )
         loaded = kinds.load(kind, arguments or [], method, max_degree, shell.comm)
         set_up = pebblpy.clock() - loaded.parsed_at
 
         def keep(solutions: Sequence[pebblpy.Solution[Any]]) -> None:
+            assert output
             fields = {"status": "running", "value": solutions[0].value if solutions else None}
             save(output, to_json({**fields, "solutions": _shown(solutions, loaded)}))
 
@@ -82,28 +81,12 @@ def solve(
         result = pebblpy.solve(loaded.problem, workers=workers, comm=shell.comm, **keywords)
         result = replace(result, seconds=set_up + result.seconds)
 
-        fields = result_fields(result, loaded)
-        saved = not shell.is_root or all(
-            [
-                not output or save(output, to_json(fields)),
-                not report or save(report, pebblpy.report_page(result, title(kind, arguments))),
-            ]
-        )
-        shell.show(fields, summary(result, fields["solutions"]))
-        shell.exit_if_interrupted(result.status)
-        if not saved:
-            raise SystemExit(1)
-
-
-def save(path: Path | None, text: str) -> bool:
-    """Write a file. A full disk is reported, and does not cost the search or its result."""
-    assert path
-    try:
-        write_text(path, text + "\n")
-    except OSError as error:
-        log.warning("%s was not written: %s.", path, error.strerror)
-        return False
-    return True
+        if shell.is_root:
+            fields = result_fields(result, loaded)
+            shell.save(output, lambda: to_json(fields))
+            shell.save(report, lambda: pebblpy.report_page(result, title(kind, arguments)))
+            shell.show(fields, summary(result, fields["solutions"]))
+        shell.finish(result.status)
 
 
 def title(kind: str, arguments: list[str] | None) -> str:

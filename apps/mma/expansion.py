@@ -71,7 +71,16 @@ def _expand_special(work: Workspace, node: Words, search: Search) -> None:
         copy(work.all_columns, sets_of(node).candidates)
         for sign in (EMPTY_COVER, -1, 1):
             node[SIGN] = sign
-            push(search, 0.0 if sign == EMPTY_COVER else 2.0**WEIGHT_BITS * work.unit, node)
+            bound = 0 if sign == EMPTY_COVER else _weight_of_class(work, sign)
+            push(search, bound * work.unit, node)
+
+
+@inlined
+def _weight_of_class(work: Workspace, sign: int) -> int:
+    weight = 0
+    for signed in work.root_table[0]:
+        weight += max(sign * signed, 0)
+    return weight
 
 
 @inlined

@@ -1,7 +1,6 @@
 """Saving and restoring a search: rank 0 keeps the folder, and each rank its own blocks."""
 
 import gc
-import hashlib
 import logging
 import tempfile
 from collections.abc import Iterator
@@ -9,10 +8,11 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeVar
 
 from .. import codec
-from ..errors import InputError
+from ..errors import InputError, ProblemError
+from ..fingerprint import digests_for_checkpoint
 from ..parallel.messages import Ticket
 from ..parallel.waves import Question, Script
 from ..search.repository import Entry
@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 
 _OPTIONS_THAT_CHANGE_THE_ANSWER = ("best", "within_abs", "within_rel", "cutoff", "gap")
 
+Failure = TypeVar("Failure")
+
 log = logging.getLogger("pebblpy")
 
 
@@ -31,11 +33,14 @@ class SearchCheckpoint:
     def __init__(self, rank: "Rank") -> None:
         problem, options = rank.problem, rank.options
         assert options.checkpoint is not None
+        digests = digests_for_checkpoint(problem)
         identity = {
             "problem": type(problem).__name__,
             "sense": problem.sense,
-            "instance": hashlib.sha256(codec.content(problem.fingerprint())).digest(),
-            **{name: getattr(options, name) for name in _OPTIONS_THAT_CHANGE_THE_ANSWER},
+            **{
+                f"{name} option": getattr(options, name) for name in _OPTIONS_THAT_CHANGE_THE_ANSWER
+            },
+            **{f"instance: its {name} differs": digest for name, digest in digests.items()},
         }
         self._rank = rank
         self._folder = CheckpointFolder(options.checkpoint, identity)
@@ -53,21 +58,26 @@ class SearchCheckpoint:
         if failure := (yield Probe(self._path)):
             raise InputError(f"{self._folder.path}: cannot hold checkpoints: {failure}")
         for state in self._folder.candidates():
-            if failure := (yield Restore(self._path, state["blocks"])):
+            failure = yield Restore(self._path, state["blocks"])
+            if isinstance(failure, DamagedBlockError):
                 log.warning("%s", failure)
                 continue
+            if failure:
+                raise InputError(f"{self._folder.path}: cannot be resumed: {failure}")
             self._rank.repository.forgone = state["forgone"]
             log.info("Resuming from %s, after %d nodes.", self._folder.path, state["nodes"])
             return int(state["nodes"])
         return None
 
-    def save(self, nodes: int) -> Script[None]:
-        """Call it when no message is in flight."""
+    def save(self, nodes: int, trial: bool) -> Script[None]:
+        """Call it when no message is in flight. Only a trial can fail and end the search."""
         saved: Saved = yield Save(self._path, self._folder.blocks_prefix())
-        if saved.failure:
-            self._folder.abandon(saved.failure)
-        else:
+        if not saved.failure:
             self._folder.save({"nodes": nodes, "forgone": saved.forgone, "blocks": saved.blocks})
+            return
+        self._folder.abandon(str(saved.failure))
+        if trial and isinstance(saved.failure, ProblemError):
+            raise InputError("this problem's search cannot be saved in a checkpoint")
 
 
 @contextmanager
@@ -82,7 +92,7 @@ def _collector_paused() -> Iterator[None]:
             gc.enable()
 
 
-def _first(*failures: str | None) -> str | None:
+def _first(*failures: Failure | None) -> Failure | None:
     return next(filter(None, failures), None)
 
 
@@ -105,7 +115,7 @@ class Probe(Question):
 class Saved(NamedTuple):
     blocks: list[Block]
     forgone: float
-    failure: str | None
+    failure: Exception | None
 
 
 @dataclass(frozen=True)
@@ -117,11 +127,14 @@ class Save(Question):
     def arrive(self, rank: "Rank") -> Saved:
         entries = [[e.cost, e.identity, e.solution] for e in rank.repository.entries()]
         path = self.folder / f"{self.prefix}-{rank.post.rank}.blocks"
-        blocks, failure = [], None
+        blocks: list[Block] = []
+        failure: Exception | None = None
         try:
             blocks = write_blocks(path, {"solutions": entries, "nodes": _open_nodes(rank)})
         except OSError as error:
-            failure = f"on rank {rank.post.rank}, {error.strerror}"
+            failure = OSError(f"on rank {rank.post.rank}, {error.strerror}")
+        except ProblemError as error:
+            failure = error
         return Saved(blocks, rank.repository.forgone, failure)
 
     def answer(self, rank: "Rank", own: Saved, below: dict[int, Saved]) -> Saved:
@@ -140,24 +153,26 @@ def _open_nodes(rank: "Rank") -> Iterator[list[Any]]:
 
 @dataclass(frozen=True)
 class Restore(Question):
-    """Deals the blocks among the workers. The answer is what is damaged, if anything."""
+    """Deals the blocks among the workers. The answer is what went wrong, if anything."""
 
     folder: Path
     blocks: list[Block]
 
     @_collector_paused()
-    def arrive(self, rank: "Rank") -> str | None:
+    def arrive(self, rank: "Rank") -> Exception | None:
         rank.explorer.take_all()  # what came from a newer checkpoint that proved damaged
         seats = rank.post.layout.seats
         own = self.blocks[seats[rank.post.rank] :: len(seats)] if rank.worker else []
         try:
             for block in own:
                 _adopt(rank, block[0], read_block(self.folder, block))
-        except DamagedBlockError as error:
-            return str(error)
+                if rank.memory_pressure() == "critical":
+                    return MemoryError("it needs more ranks, or more memory for each")
+        except (DamagedBlockError, ProblemError) as error:
+            return error
         return None
 
-    def answer(self, rank: "Rank", own: str | None, below: dict[int, str | None]) -> str | None:
+    def answer(self, rank: "Rank", own: Any, below: dict[int, Any]) -> Any:
         return _first(own, *below.values())
 
 

@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 SURVEY_EVERY_AT_LEAST, SURVEY_EVERY_AT_MOST = 0.01, 0.1
 """Between these, clusters are surveyed four times in the measured time of a slice."""
+FIRST_SAVE_AFTER = 5.0
+"""So that nodes which cannot be saved are found before much work depends on it."""
 
 
 class Leader:
@@ -31,7 +33,8 @@ class Leader:
         self._round = 0
         self._fair_share = 0.0
         self._survey_at = 0.0
-        self._save_at = rank.options.checkpoint_every if rank.options.checkpoint else math.inf
+        self._save_at = math.inf
+        self._saved_before = False
 
     def advance(self) -> bool:
         """Run the script until it has to wait. Returns whether the phase has changed."""
@@ -75,7 +78,9 @@ class Leader:
             return False
         self._checkpoint = cleanup.enter_context(SearchCheckpoint(self._rank))
         nodes = yield from self._checkpoint.restore()
-        self._resumed_nodes = nodes or 0
+        self._resumed_nodes, self._saved_before = nodes or 0, nodes is not None
+        wait = self._rank.options.checkpoint_every
+        self._save_at = self._rank.seconds + (wait if nodes else min(wait, FIRST_SAVE_AFTER))
         return nodes is not None
 
     def _start(self, resumed: bool) -> Script[None]:
@@ -98,13 +103,12 @@ class Leader:
 
     def _watch_ramp_up(self) -> bool:
         rank = self._rank
-        rank.check_limits()
         self._monitor.observe(
             rank.seconds, rank.expanded, len(rank.explorer), rank.explorer.bound()
         )
         return self._must_pause()
 
-    def _search(self) -> Script[Result[Any]]:
+    def _search(self) -> Script[Result[Any] | InputError]:
         rank = self._rank
         while True:
             yield Resume(rank.stop_reason)
@@ -112,7 +116,15 @@ class Leader:
             tally = yield from drain()
             last = bool(rank.stop_reason) or not tally.open_nodes
             if self._checkpoint and (last or rank.seconds >= self._save_at):
-                yield from self._checkpoint.save(self._resumed_nodes + tally.expanded)
+                nodes, trial = (
+                    self._resumed_nodes + tally.expanded,
+                    not (last or self._saved_before),
+                )
+                try:
+                    yield from self._checkpoint.save(nodes, trial)
+                except InputError as error:
+                    return error
+                self._saved_before = True
                 self._save_at = rank.seconds + rank.options.checkpoint_every
             if last:
                 return self._result(tally, (yield TakeStock()))

@@ -5,7 +5,7 @@ work are divided. At crossover each worker keeps its share of that pool, and no 
 """
 
 import hashlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from functools import reduce
 from typing import TYPE_CHECKING, Any
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from .rank import Rank
 
 
-Examined = tuple[bytes, list[Any]]
+Examined = tuple[bytes | None, list[Any]]
 """The digest of the node in hand, and a subtree's merged finding if it has one."""
 
 
@@ -43,14 +43,23 @@ class RampUp:
         yield Begin(explorer.repository.entries())
         speed_up, started = float(post.layout.ranks), post.now()
         while explorer and not self._problem.crossover(len(explorer), speed_up):
+            self._rank.check_limits()
             if interrupted():
                 break
-            _, findings = yield Examine()
+            digest, findings = yield Examine()
+            if digest is None:
+                break
             yield Conclude(findings[0] if findings else None)
             explorer.sweep(force=True)
             speed_up = self._undivided_seconds / max(post.now() - started, 1e-9)
-        yield Compare()
-        yield Crossover()
+        alike = (yield Compare()) is not None
+        # A bound may be cut short by a deadline or a signal, which ranks meet at different times.
+        if not alike and not self._rank.stop_reason:
+            raise ProblemError(
+                "during ramp-up the ranks came to hold different nodes. root(), conclude(), "
+                "bound(), solutions() and branch() must not depend on the rank, the clock or chance"
+            )
+        yield Crossover(alike)
 
     def begin(self, entries: list[Entry]) -> None:
         self._explorer.repository.restart_from(entries)
@@ -72,46 +81,40 @@ class RampUp:
         self._undivided_seconds += self._rank.note_work(share, started) / share
         return [finding]
 
-    def merge(self, findings: list[Any], below: Iterable[Examined]) -> Examined:
-        digest = self.digest([self._current] if self._current else [])
-        for theirs, found in below:
-            _check_same(digest, theirs, self._rank)
-            findings = findings + found
-        return digest, [reduce(self._problem.merge, findings)] if findings else []
+    def merge(self, findings: list[Any], below: Collection[Examined]) -> Examined:
+        digest = self.compare([self._current] if self._current else [], [d for d, _ in below])
+        findings = findings + [finding for _, found in below for finding in found]
+        return digest, [reduce(self._problem.merge, findings)] if digest and findings else []
 
     def conclude(self, finding: Any) -> None:
         if self._current:
-            bound, depth, node = self._current
+            (bound, depth, node), self._current = self._current, None
             self._explorer.expand(bound, depth, self._problem.conclude(node, finding))
             self.nodes += 1
 
     def line_up(self) -> list[OpenNode]:
-        self._lined_up = self._explorer.take_all()
+        self._lined_up = [*filter(None, [self._current]), *self._explorer.take_all()]
         return self._lined_up
 
-    def cross_over(self) -> None:
+    def cross_over(self, alike: bool) -> None:
         post = self._rank.post
         seats = post.layout.seats
-        if post.rank in seats:
-            own = self._lined_up[seats[post.rank] :: len(seats)]
-            post.transfers["crossover"] += len(own)
-            for node in reversed(own):
-                self._explorer.pool.push(*node)
+        if alike:
+            own = self._lined_up[seats[post.rank] :: len(seats)] if post.rank in seats else []
+            self._rank.incumbents.assume_common_knowledge()
+        else:
+            own = self._lined_up if post.rank == 0 else []
+        post.transfers["crossover"] += len(own)
+        for node in reversed(own):
+            self._explorer.pool.push(*node)
         self._lined_up = []
-        self._rank.incumbents.assume_common_knowledge()
 
-    def digest(self, nodes: list[OpenNode]) -> bytes:
+    def compare(self, nodes: list[OpenNode], below: Iterable[bytes | None]) -> bytes | None:
+        """The digest of the nodes, or None if any rank of the subtree has other ones."""
+        self._rank.check_limits()  # so that rank 0 hears of a stop before it hears of its effect
         packed = [(bound, self._explorer.pack(node)) for bound, _, node in nodes]
-        return hashlib.sha256(codec.content([self._explorer.repository.best, packed])).digest()
-
-
-def _check_same(ours: bytes, theirs: bytes, rank: "Rank") -> None:
-    if ours != theirs:
-        raise ProblemError(
-            f"during ramp-up, rank {rank.post.rank} and a rank below it came to hold different "
-            "nodes. Every rank needs the same instance, and root(), conclude(), bound(), "
-            "solutions() and branch() must not depend on the rank, the clock or chance"
-        )
+        digest = hashlib.sha256(codec.content([self._explorer.repository.best, packed])).digest()
+        return digest if all(theirs == digest for theirs in below) else None
 
 
 def _ramp_up_of(rank: "Rank") -> RampUp:
@@ -146,14 +149,15 @@ class Conclude(Notice):
 class Compare(Question):
     """Splitting pools that differ would lose some nodes and repeat others."""
 
-    def answer(self, rank: "Rank", own: None, below: dict[int, bytes]) -> bytes:
+    def answer(self, rank: "Rank", own: None, below: dict[int, bytes | None]) -> bytes | None:
         ramp_up = _ramp_up_of(rank)
-        digest = ramp_up.digest(ramp_up.line_up())
-        for theirs in below.values():
-            _check_same(digest, theirs, rank)
-        return digest
+        return ramp_up.compare(ramp_up.line_up(), below.values())
 
 
+@dataclass(frozen=True)
 class Crossover(Notice):
+    alike: bool
+    """If the pools are not, the search is about to stop, and only rank 0's is kept."""
+
     def arrive(self, rank: "Rank") -> None:
-        _ramp_up_of(rank).cross_over()
+        _ramp_up_of(rank).cross_over(self.alike)

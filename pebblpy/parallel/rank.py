@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from ..context import Context
 from ..errors import InputError
-from ..memory import MemoryGauge
+from ..memory import MemoryGauge, Pressure
 from ..options import Options
 from ..problem import BaseProblem, DivisibleProblem, Problem
 from ..result import RankStatistics, Result, Status
@@ -128,10 +128,16 @@ class Rank:
             self.stop("time_limit")
         elif node_limit is not None and self.expanded >= node_limit:
             self.stop("node_limit")
-        elif self._memory and (pressure := self._memory.pressure()):
-            self.explorer.short_of_memory = True
-            if pressure == "critical":
-                self.stop("memory_limit")
+        elif (pressure := self.memory_pressure()) == "critical":
+            self.stop("memory_limit")
+        elif self.phase == "searching":  # in ramp-up, all ranks must keep to one order
+            self.explorer.short_of_memory = pressure == "high"
+
+    def memory_pressure(self) -> Pressure:
+        """It counts the room for the result, of which every rank gets a copy."""
+        if not self._memory:
+            return None
+        return self._memory.pressure(reserved=self.repository.result_bytes(self._host.ranks))
 
     def resume(self) -> None:
         self.phase = "searching"

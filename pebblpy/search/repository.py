@@ -3,6 +3,7 @@
 Inside the engine smaller is better: a *cost* is a value times the problem's sign.
 """
 
+import copy
 import heapq
 import math
 from collections.abc import Iterable
@@ -89,7 +90,7 @@ class Repository:
         cost = self.sign * as_number(value)
         if self._admits(cost):
             identity = codec.content(self._problem.identity(solution)) if self.enumerating else b""
-            self.add(Entry(cost, identity, solution))
+            self.add(Entry(cost, identity, _own_copy(solution)))
         elif cost != cost:
             raise ProblemError(f"the solution {solution!r} has the value NaN")
 
@@ -136,6 +137,15 @@ class Repository:
 
     def solutions(self, entries: Iterable[Entry]) -> tuple[Solution[Any], ...]:
         return tuple(Solution(self.value(entry.cost), entry.solution) for entry in entries)
+
+    def result_bytes(self, ranks: int) -> float:
+        """A generous guess at the memory that gathering and printing the list would take."""
+        if not self.enumerating or not self.incumbent:
+            return 0.0
+        # Each solution is held by its finder and its owner.
+        listed = min(len(self._entries) * max(ranks / 2, 1), self._options.best or math.inf)
+        encoded = len(self.incumbent.identity)
+        return listed * min(1000 + 60 * encoded, 10_000 + 6 * encoded)
 
     def value(self, cost: float) -> float:
         return self.sign * cost + 0  # adding 0 turns -0.0 into 0.0
@@ -190,6 +200,12 @@ class Repository:
                 if slack is not None:
                     slack = _whole_if_possible(slack)
                     yield self.best + slack + self.tolerance(abs(self.best) + slack)
+
+
+def _own_copy(solution: Any) -> Any:
+    """A local search tends to yield its working list, and then to go on changing it."""
+    flat = isinstance(solution, tuple) and {*map(type, solution)} <= {int, float, str}
+    return solution if flat else copy.deepcopy(solution)
 
 
 def as_number(value: Any) -> float:

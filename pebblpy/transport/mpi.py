@@ -106,6 +106,13 @@ class MpiTransport(Transport):
         waited = 0.0 if self._sends else time.perf_counter() - self._quiet_since
         sleep_until(lambda: self._comm.Iprobe() or self._comm.Iprobe(), seconds, waited)
 
+    def first_difference(self, digests: dict[str, bytes]) -> str | None:
+        """A name under which some rank has another digest than rank 0."""
+        barrier(self._comm)
+        first = self._comm.bcast(digests)
+        differing = [name for name in digests.keys() & first.keys() if digests[name] != first[name]]
+        return self._comm.allreduce(max(differing, default=""), MPI.MAX) or None
+
     def run(self, make_rank: Callable[[Transport], Rank]) -> Result[Any]:
         with all_or_none(self._comm):
             # Rank 0 compiles while the others wait, and then they load its cache.

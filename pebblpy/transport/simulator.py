@@ -19,7 +19,13 @@ from ..parallel.rank import Rank
 from ..result import Result
 from .realtime import Transport
 
-MOST_RANKS = 100_000
+_RANGES = {
+    "ranks": (1, 100_000),
+    "node_seconds": (1e-10, 1e6),
+    "latency": (0, 1),
+    "jitter": (0, 4),
+    "message_seconds": (0, 1),
+}
 
 
 @dataclass(frozen=True)
@@ -36,13 +42,9 @@ class Machine:
     """What sending a message costs a rank, and receiving one as well."""
 
     def __post_init__(self) -> None:
-        if not 1 <= self.ranks <= MOST_RANKS:
-            raise InputError(f"a simulation needs from 1 to {MOST_RANKS} ranks, not {self.ranks}")
-        if not 0 < self.node_seconds < math.inf:
-            raise InputError(f"node_seconds must be positive, not {self.node_seconds}")
-        for name in ("latency", "jitter", "message_seconds"):
-            if not 0 <= getattr(self, name) < math.inf:
-                raise InputError(f"{name} must be 0 or more, not {getattr(self, name)}")
+        for name, (least, most) in _RANGES.items():
+            if not least <= (value := getattr(self, name)) <= most:
+                raise InputError(f"{name} must be from {least:g} to {most:g}, not {value}")
 
 
 class SimulationError(RuntimeError):

@@ -8,7 +8,7 @@ import time
 import pytest
 
 from tests.engine.problems import Knapsack, expected_values
-from tests.support import ENVIRONMENT, ROOT, launched, pebblpy
+from tests.support import ENVIRONMENT, ROOT, launched, pebblpy, run
 
 KNAPSACK = ("tests/engine/problems.py:Knapsack", 12, 5)
 ENDLESS = "tests/engine/problems.py:Endless"
@@ -66,7 +66,7 @@ def test_only_rank_0_calls_the_factory_and_its_prints_stay_out_of_the_result(tmp
         ([ENDLESS, "--workers", 2], "mpiexec -n 2|each rank is one worker"),
         ([ENDLESS, "-o", "absent/out.json"], "cannot be written"),
         ([ENDLESS, "-o", "tests/engine/problems.py"], "needs that file"),
-        ([ENDLESS, "--time-limit", "soon"], "not a duration"),
+        ([ENDLESS, "--time-limit", "soon"], "--time-limit: 'soon' is not a duration"),
         ([ENDLESS, "--wrong"], "No such option"),
     ],
 )
@@ -95,6 +95,25 @@ def test_a_signal_gives_a_result_a_checkpoint_and_status_75(number, ranks, tmp_p
     assert (process.returncode, stopped["status"]) == (75, "interrupted")
     resumed = result_of(*words, "--node-limit", 5)
     assert (resumed["resumed_nodes"], resumed["nodes"]) == (stopped["nodes"], stopped["nodes"] + 5)
+
+
+def test_the_command_resumes_what_the_script_saved(tmp_path):
+    (tmp_path / "own.py").write_text(
+        "import dataclasses, pebblpy\n"
+        "@dataclasses.dataclass\nclass Node:\n    depth: int\n"
+        "@dataclasses.dataclass\nclass Own(pebblpy.Problem):\n"
+        "    sizes: tuple\n"
+        "    def root(self): return Node(0)\n"
+        "    def bound(self, node): return 0\n"
+        "    def solutions(self, node): return []\n"
+        "    def branch(self, node): return [Node(node.depth + 1)] * 2\n"
+        "def make(flag: bool, *sizes: int | None): return Own((flag, *sizes))\n"
+        "if __name__ == '__main__':\n"
+        "    pebblpy.solve(make(False, 1, 2), node_limit=9, checkpoint='saved')\n"
+    )
+    assert run("python", "own.py", cwd=tmp_path).returncode == 0
+    words = ["own.py:make", "false", 1, 2, "--node-limit", 1, "--checkpoint", "saved"]
+    assert result_of("solve", *words, cwd=tmp_path)["resumed_nodes"] == 9
 
 
 def test_simulate_says_that_it_is_one_and_can_be_replayed():

@@ -110,6 +110,16 @@ def signal_to_one_rank(comm):
     return pebblpy.solve(Signalling(), comm=comm).status
 
 
+def other_instances(comm):
+    problem = Knapsack(9, seed=1)
+    problem.rank = comm.rank
+    assert pebblpy.solve(problem, comm=comm).status == "optimal"
+    try:
+        pebblpy.solve(Knapsack(9, seed=comm.rank // 2), comm=comm)
+    except pebblpy.InputError as error:
+        return str(error)
+
+
 def unshared_folder(comm, folder):
     """Rank 1 is refused the folder, as it would be on a machine that does not mount it."""
     if comm.rank == 1:

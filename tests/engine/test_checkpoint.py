@@ -1,5 +1,10 @@
 import errno
 import hashlib
+import threading
+from collections import defaultdict
+from dataclasses import dataclass
+from pathlib import Path
+from types import SimpleNamespace
 from unittest.mock import patch
 
 import pytest
@@ -78,9 +83,9 @@ def test_the_timer_writes_checkpoints_and_two_are_kept(tmp_path):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"problem": Knapsack(12, seed=6)}, "another instance"),
+        ({"problem": Knapsack(12, seed=6)}, "another instance: its (items|capacity) differs"),
         ({"problem": Endless()}, r"another problem \(Knapsack, and now Endless\)"),
-        ({"best": 21}, r"another best \(20, and now 21\)"),
+        ({"best": 21}, r"another best option \(20, and now 21\)"),
         ({"cutoff": 3}, "another cutoff"),
     ],
 )
@@ -94,7 +99,7 @@ def test_another_search_is_refused_and_the_folder_untouched(folder, change, mess
 def test_a_folder_in_use_is_refused_and_a_failed_run_lets_go_of_it(folder):
     with CheckpointFolder(folder, {}), pytest.raises(pebblpy.InputError, match="another run"):
         solve(folder)
-    with patch.object(Knapsack, "bound", side_effect=KeyError), pytest.raises(KeyError):
+    with patch.object(Knapsack, "bound", lambda *_: {}["absent"]), pytest.raises(KeyError):
         solve(folder)
     assert solve(folder).resumed_nodes == 30
 
@@ -148,3 +153,80 @@ def test_a_path_that_cannot_be_a_folder_is_refused(tmp_path):
     (tmp_path / "file").touch()
     with pytest.raises(pebblpy.InputError, match="cannot hold checkpoints"):
         solve(tmp_path / "file")
+
+
+@dataclass(slots=True)
+class Slotted(Endless):
+    size: int
+
+
+def with_closure(size):
+    class Closed(Endless):
+        def bound(self, node):
+            return -sum(size for _ in range(2))
+
+    return Closed()
+
+
+def with_global(size):
+    globals()["SIZE"] = size
+    return ReadsGlobal()
+
+
+class ReadsGlobal(Endless):
+    def bound(self, node):
+        return -_read_size()
+
+
+def _read_size():
+    return SIZE  # noqa: F821
+
+
+def with_attribute(make):
+    def factory(size):
+        problem = Endless()
+        problem.data = make(size)
+        return problem
+
+    return factory
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        Slotted,
+        with_closure,
+        with_global,
+        lambda size: type("Sized", (Endless,), {"size": size})(),
+        with_attribute(lambda size: Path(str(size))),
+        with_attribute(lambda size: SimpleNamespace(size=size)),
+        with_attribute(lambda size: defaultdict(int, {1: size})),
+    ],
+)
+def test_the_instance_is_recognised_wherever_its_data_lives(tmp_path, make):
+    solve(tmp_path, make(5), node_limit=3)
+    assert solve(tmp_path, make(5), node_limit=3).resumed_nodes == 3
+    with pytest.raises(pebblpy.InputError, match="another instance"):
+        solve(tmp_path, make(9), node_limit=3)
+
+
+def test_data_that_cannot_be_compared_is_refused(tmp_path):
+    with pytest.raises(pebblpy.InputError, match=r"data, a lock.*Define fingerprint"):
+        solve(tmp_path, with_attribute(lambda _: threading.Lock())(1))
+
+
+def test_nodes_that_cannot_be_saved_are_found_early_and_cost_no_result(tmp_path, caplog):
+    class Opaque(Endless):
+        def pack(self, node):
+            return object()
+
+    with pytest.raises(pebblpy.InputError, match="cannot be saved"):
+        pebblpy.simulate(Opaque(), pebblpy.Machine(1, node_seconds=1), checkpoint=tmp_path)
+    assert solve(tmp_path, Opaque(), node_limit=5).status == "node_limit"
+    assert "pack() and unpack()" in caplog.text
+    assert not contents(tmp_path)
+
+
+def test_a_checkpoint_that_does_not_fit_in_memory_is_refused(folder):
+    with pytest.raises(pebblpy.InputError, match="needs more ranks"):
+        solve(folder, memory_limit="1MB")

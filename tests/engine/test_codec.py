@@ -1,6 +1,6 @@
 import enum
 import sys
-from collections import Counter, deque
+from collections import Counter, OrderedDict, defaultdict, deque
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import NamedTuple
@@ -70,6 +70,8 @@ def test_plain_data_comes_back_with_its_types(value):
         1 + 2j,
         range(1, 9, 2),
         Counter(a=2),
+        OrderedDict(b=1, a=2),
+        defaultdict(list, a=[1]),
         deque([1], 3),
         np.uint8(200),
         np.float64(0.1),

@@ -59,3 +59,7 @@ def test_a_signal_to_one_rank_stops_them_all():
 
 def test_a_folder_that_one_rank_cannot_write_is_refused_on_all(tmp_path):
     assert "cannot hold checkpoints: on rank 1" in answer("unshared_folder", tmp_path, ranks=3)
+
+
+def test_ranks_with_different_instances_are_refused():
+    assert "the problem's items differs" in answer("other_instances", ranks=3)

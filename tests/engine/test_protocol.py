@@ -157,6 +157,22 @@ def test_ranks_that_diverge_in_ramp_up_are_caught():
         simulate(Diverging(400, 1, feasible=0), 5)
 
 
+@pytest.mark.parametrize("seed", range(20))
+def test_bounds_cut_short_by_the_deadline_do_not_break_ramp_up(seed, tmp_path):
+    class Hurried(DividedTree):
+        def crossover(self, open_nodes, speed_up):
+            return False
+
+        def bound(self, node):
+            return self.bounds[node] if pebblpy.context().seconds_left else -100
+
+    problem, machine = Hurried(300, seed), pebblpy.Machine(9, node_seconds=1e-4, latency=1e-3)
+    options = {"best": 20, "checkpoint": tmp_path, "cluster_size": 3, "seed": seed}
+    stopped = pebblpy.simulate(problem, machine, time_limit=0.05 + seed / 1000, **options)
+    assert stopped.status == "time_limit"
+    assert values(pebblpy.solve(problem, **options)) == expected_values(problem, best=20)
+
+
 def test_exchanged_data_reaches_every_other_rank_once():
     heard = []
 

@@ -136,6 +136,16 @@ def test_a_start_solution_prunes_and_can_be_the_answer():
     assert warm.nodes <= cold.nodes
 
 
+def test_a_solution_is_kept_as_it_was_when_yielded():
+    class Editing(Leaves):
+        def initial_solutions(self):
+            tour = [1, 2]
+            yield 0, tour
+            tour.reverse()
+
+    assert pebblpy.solve(Editing(5)).solutions == ((0, [1, 2]),)
+
+
 def test_a_plain_solve_prunes_ties_and_an_enumeration_orders_them_by_content():
     problem = Leaves(0.1 + 0.2, 0.3, 0.3, 0.1 + 0.2)
     assert pebblpy.solve(problem).nodes == 2
