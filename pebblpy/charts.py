@@ -1,7 +1,7 @@
 """Line and bar charts as inline SVG. A series' name is its CSS class, which gives its colour."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from html import escape
 from typing import NamedTuple
 
@@ -11,6 +11,7 @@ LETTER_WIDTH = 7.5
 TIME_UNITS = {"µs": 1e-6, "ms": 1e-3, "s": 1.0, "min": 60.0, "h": 3600.0}
 
 Point = tuple[float, float]
+Series = Mapping[str, Sequence[Point]]
 
 
 class Bar(NamedTuple):
@@ -46,31 +47,21 @@ def legend(labels: Mapping[str, str]) -> str:
     return f"<ul>{''.join(entries)}</ul>"
 
 
-def step_chart(series: Mapping[str, Sequence[Point]], *, counts: bool = False) -> str:
+def step_chart(series: Series, *, counts: bool = False) -> str:
     """Values over seconds, each held until the next. Counts are whole and start at 0."""
-    times, values = zip(*(point for points in series.values() for point in points), strict=True)
+    times, values = _coordinates(series)
     unit, unit_seconds = time_unit(max(times))
     across = Axis(0, max(times) / unit_seconds)
     up = Axis(0, max(values), finest_step=1) if counts else Axis(min(values), max(values))
-    labels = [f"{tick:,.15g}" for tick in up.ticks]
-    left, right = max(_room_for(labels), 72), WIDTH - 3 * MARGIN
-    top, bottom = MARGIN, MARGIN + PLOT_HEIGHT
+    scaled = {name: [(x / unit_seconds, y) for x, y in points] for name, points in series.items()}
+    return _plot(scaled, across, up, f"{{:g}} {unit}", _steps, "over time")
 
-    def place(seconds: float, value: float) -> Point:
-        return across.position(seconds / unit_seconds, left, right), up.position(value, bottom, top)
 
-    shapes = []
-    for tick, label in zip(up.ticks, labels, strict=True):
-        y = up.position(tick, bottom, top)
-        shapes.append(f'<line x1="{left}" x2="{right}" y1="{y}" y2="{y}"/>')
-        shapes.append(_text(left - 8, y, label, "end"))
-    for tick in across.ticks:
-        x = across.position(tick, left, right)
-        shapes.append(_text(x, bottom + 18, f"{tick:g} {unit}", "middle"))
-    for name, points in series.items():
-        if points:
-            shapes.append(_steps(name, [place(*point) for point in points]))
-    return _svg(bottom + 30, f"{' and '.join(series)} over time", shapes)
+def point_chart(series: Series, tick: str, *, joined: bool = True) -> str:
+    """Values over whole numbers, which `tick` formats: ``"round {:g}"``."""
+    counts, values = _coordinates(series)
+    across, up = Axis(0, max(counts), finest_step=1), Axis(min(values), max(values))
+    return _plot(series, across, up, tick, _line if joined else _dots, "as a chart")
 
 
 def bar_chart(bars: Sequence[Bar], description: str) -> str:
@@ -89,12 +80,54 @@ def bar_chart(bars: Sequence[Bar], description: str) -> str:
     return _svg(len(bars) * ROW_HEIGHT, description, shapes)
 
 
-def _steps(name: str, points: Sequence[Point]) -> str:
+def _coordinates(series: Series) -> tuple[Sequence[float], Sequence[float]]:
+    xs, ys = zip(*(point for points in series.values() for point in points), strict=True)
+    return xs, ys
+
+
+def _plot(
+    series: Series,
+    across: Axis,
+    up: Axis,
+    tick_format: str,
+    draw: Callable[[Sequence[Point]], str],
+    description: str,
+) -> str:
+    labels = [f"{tick:,.15g}" for tick in up.ticks]
+    left, right = max(_room_for(labels), 72), WIDTH - 3 * MARGIN
+    top, bottom = MARGIN, MARGIN + PLOT_HEIGHT
+
+    def place(x: float, y: float) -> Point:
+        return across.position(x, left, right), up.position(y, bottom, top)
+
+    shapes = []
+    for tick, label in zip(up.ticks, labels, strict=True):
+        y = up.position(tick, bottom, top)
+        shapes.append(f'<line x1="{left}" x2="{right}" y1="{y}" y2="{y}"/>')
+        shapes.append(_text(left - 8, y, label, "end"))
+    for tick in across.ticks:
+        x = across.position(tick, left, right)
+        shapes.append(_text(x, bottom + 18, tick_format.format(tick), "middle"))
+    for name, points in series.items():
+        if points:
+            shapes.append(f'<g class="{name}">{draw([place(*point) for point in points])}</g>')
+    return _svg(bottom + 30, f"{' and '.join(series)} {description}", shapes)
+
+
+def _steps(points: Sequence[Point]) -> str:
     """With a dot at the end, which is all there is to see of a single point."""
     (first_x, first_y), (last_x, last_y) = points[0], points[-1]
     moves = "".join(f"H{x}V{y}" for x, y in dict.fromkeys(points[1:-1]))
-    path = f'<path d="M{first_x} {first_y}{moves}H{last_x}V{last_y}"/>'
-    return f'<g class="{name}">{path}<circle cx="{last_x}" cy="{last_y}" r="4"/></g>'
+    return f'<path d="M{first_x} {first_y}{moves}H{last_x}V{last_y}"/>{_dots(points[-1:])}'
+
+
+def _line(points: Sequence[Point]) -> str:
+    corners = "L".join(f"{x} {y}" for x, y in dict.fromkeys(points))
+    return f'<path d="M{corners}"/>{_dots(points[-1:])}'
+
+
+def _dots(points: Sequence[Point]) -> str:
+    return "".join(f'<circle cx="{x}" cy="{y}" r="4"/>' for x, y in points)
 
 
 def _room_for(labels: Iterable[str]) -> float:

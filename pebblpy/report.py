@@ -2,20 +2,23 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from html import escape
-from itertools import starmap
-from pathlib import Path
-from string import Template
 from typing import Any
 
 from .charts import Bar, Point, bar_chart, legend, step_chart, time_unit
+from .page import page
 from .result import RankStatistics, Result, Statistics
 
 ACTIVITIES = ("busy", "heuristic", "messaging", "idle")
 MOST_ROWS = 16
-LONGEST_LARGE_FIGURE = 13
 LARGEST_PLOTTED = 1e300
 TOO_BRIEF = "<p>The search ended too soon to leave a history.</p>"
+
+STYLE = """
+.incumbent, .busy, .moved { --colour: var(--blue); }
+.heuristic, .open { --colour: var(--green); }
+.messaging { --colour: var(--orange); }
+.idle { --colour: var(--grey); }
+"""
 
 OUTCOMES = {
     "optimal": "The search finished, and proved its result.",
@@ -31,23 +34,19 @@ OUTCOMES = {
 def report_page(result: Result[Any], title: str) -> str:
     """The summary, the course of the search and the load on the ranks. It needs no other file."""
     statistics = result.statistics
-    template = Path(__file__).with_suffix(".html").read_text(encoding="utf-8")
-    return Template(template).substitute(
-        # A file's name need not be valid Unicode.
-        title=escape(title).encode(errors="replace").decode(),
-        outcome=OUTCOMES[result.status],
-        summary=_summary(result),
-        convergence=_convergence(statistics),
-        open_nodes=_open_nodes(statistics),
-        load=_load(statistics.ranks),
-        transfers=_transfers(statistics),
-    )
+    sections = {
+        "Incumbent and bound": _convergence(statistics),
+        "Open nodes": _open_nodes(statistics),
+        "Load on the ranks": _load(statistics.ranks),
+        "Nodes moved between ranks": _transfers(statistics),
+    }
+    return page(title, OUTCOMES[result.status], _summary(result), sections, STYLE)
 
 
-def _summary(result: Result[Any]) -> str:
+def _summary(result: Result[Any]) -> dict[str, str]:
     unit, unit_seconds = time_unit(result.seconds)
     resumed = f", {result.resumed_nodes:,} from earlier runs" if result.resumed_nodes else ""
-    figures = {
+    return {
         "Status": result.status.replace("_", " "),
         "Value": _number(result.value),
         "Bound": _number(result.bound),
@@ -57,12 +56,6 @@ def _summary(result: Result[Any]) -> str:
         "Time": f"{result.seconds / unit_seconds:.4g} {unit}",
         "Ranks": f"{result.ranks:,}",
     }
-    return "".join(starmap(_card, figures.items()))
-
-
-def _card(name: str, text: str) -> str:
-    size = "long" if len(text) > LONGEST_LARGE_FIGURE else "short"
-    return f'<div><dt>{name}</dt><dd class="{size}">{text}</dd></div>'
 
 
 def _number(value: float | None) -> str:
