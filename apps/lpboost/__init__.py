@@ -9,6 +9,7 @@ from .explanations import RowExplanation, explain
 from .model import Explanation, Model, Rule
 from .model_file import load_model, model_json, save_model
 from .predictions import Predictions, predict
+from .report import report_page
 from .result import FitResult, PathPoint, Round, Validation
 from .settings import Settings
 from .tables import Reading, Table, read_table
@@ -41,6 +42,7 @@ __all__ = [
     "model_json",
     "predict",
     "read_table",
+    "report_page",
     "save_model",
 ]
 

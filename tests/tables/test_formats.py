@@ -7,7 +7,7 @@ from decimal import Decimal
 import pandas as pd
 import pytest
 
-from pebblpy.apps.lpboost.tables import Reading, read_table
+from pebblpy.apps.lpboost import Dataset, Reading, Settings, fit, predict, read_table
 from tests.support import shared
 from tests.tables.support import refused, values
 
@@ -124,11 +124,16 @@ def test_the_demo():
         ("transfusion.data", False, (748, 4), 4, 2),
     ],
 )
-def test_published_files(name, no_header, shape, numeric, classes):
+def test_published_files_train(name, no_header, shape, numeric, classes):
     path = shared(f"data/tabular/raw/{name}")
     if no_header:
         with refused("line 1", "--no-header"):
             read_table(path)
-    features, labels = read_table(path, Reading(no_header=no_header)).split()
+    table = read_table(path, Reading(no_header=no_header))
+    features, labels = table.split()
     found = features.shape, features.select_dtypes("number").shape[1], labels.nunique()
     assert found == (shape, numeric, classes)
+    result = fit(Dataset.of(features, labels), Settings(max_rules=5, node_limit=0))
+    assert result.model.rules
+    predicted = predict(result.model, table).labels
+    assert sum(labels == predicted) == result.train.correct
