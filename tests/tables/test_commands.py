@@ -22,8 +22,15 @@ def output(*arguments, ranks=None):
 def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("fitted")
     (folder / "data.csv").write_text(TABLE, encoding="cp1252")
-    output("fit", folder / "data.csv", *OPTIONS, "-o", folder / "model.json")
+    outputs = "-o", folder / "model.json", "--report", folder / "fit.html"
+    output("fit", folder / "data.csv", *OPTIONS, *outputs)
     return folder
+
+
+def test_the_report(folder):
+    page = (folder / "fit.html").read_text(encoding="utf-8")
+    assert "&lt;script&gt; " in page
+    assert "<script" not in page
 
 
 def test_predict(folder):
