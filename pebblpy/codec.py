@@ -15,7 +15,6 @@ from pathlib import Path
 from typing import Any
 
 import msgpack
-import numpy as np
 
 from .errors import ProblemError
 
@@ -79,15 +78,23 @@ def _take_apart(value: Any) -> tuple[_Tag, Any]:
         return _Tag.DATACLASS, (_name_of(kind), fields)
     if isinstance(value, Enum):
         return _Tag.ENUM, (_name_of(kind), value.name)
-    if (kind is np.ndarray or isinstance(value, np.generic)) and not value.dtype.hasobject:
-        layout = np.lib.format.dtype_to_descr(value.dtype)
-        tag = _Tag.ARRAY if kind is np.ndarray else _Tag.SCALAR
-        return tag, (layout, list(value.shape), value.tobytes())
+    if (numpy_tag := _numpy_tag(value)) and not value.dtype.hasobject:
+        layout = sys.modules["numpy"].lib.format.dtype_to_descr(value.dtype)
+        return numpy_tag, (layout, list(value.shape), value.tobytes())
     raise ProblemError(
         f"a value of type {kind.__name__} cannot be sent to another rank or saved. Build nodes "
         "and solutions from numbers, strings, containers, dataclasses and NumPy arrays, or "
         "define pack() and unpack() for nodes"
     )
+
+
+def _numpy_tag(value: Any) -> _Tag | None:
+    """Importing NumPy would double the start-up of a program that has no use for it."""
+    if not (np := sys.modules.get("numpy")):
+        return None
+    if type(value) is np.ndarray:
+        return _Tag.ARRAY
+    return _Tag.SCALAR if isinstance(value, np.generic) else None
 
 
 _SIMPLE_TYPES: dict[type, tuple[_Tag, Callable[[Any], Any]]] = {
@@ -130,6 +137,8 @@ def _class_named(name: str) -> Any:
 
 
 def _array(items: list[Any]) -> Any:
+    import numpy as np
+
     layout, shape, data = items
     return np.frombuffer(data, np.lib.format.descr_to_dtype(layout)).reshape(shape).copy()
 
@@ -186,7 +195,7 @@ def _canonical(value: Any) -> Any:
     """The value without what equal values may differ in: order, and types of number."""
     if type(value) in _ATOMS:
         return value
-    if isinstance(value, np.generic):
+    if _numpy_tag(value) is _Tag.SCALAR:
         return _canonical(value.item())
     if isinstance(value, float):
         return int(value) if value.is_integer() else value
@@ -196,7 +205,7 @@ def _canonical(value: Any) -> Any:
         return sorted(map(content, value))
     if isinstance(value, dict):
         return sorted(map(content, value.items()))
-    if isinstance(value, np.ndarray) and value.dtype.kind == "f":
+    if _numpy_tag(value) is _Tag.ARRAY and value.dtype.kind == "f":
         return value + 0.0  # turns -0.0 into 0.0
     if dataclasses.is_dataclass(value):
         compared = [field.name for field in dataclasses.fields(value) if field.compare]

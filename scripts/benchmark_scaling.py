@@ -15,7 +15,7 @@ from pathlib import Path
 import pebblpy
 from pebblpy.apps.mma import PublishedMMA, random_instance
 
-INSTANCE = (300, 24, 8, 1)
+INSTANCE = (260, 18, 8, 2)
 SLOW_NODE, SLICE = 0.3, 0.005
 RUNS = [
     (6144, SLOW_NODE, True),
@@ -29,7 +29,14 @@ EFFICIENCY_TARGETS = {(1024, SLOW_NODE): 0.90, (6144, SLOW_NODE): 0.85, (1024, S
 GROWTH_TARGET = 0.15
 
 
-class WithoutRampUp(PublishedMMA):
+class Unaided(PublishedMMA):
+    """The local search finds this optimum at once, after which no order could add a node."""
+
+    def initial_solutions(self) -> tuple[()]:
+        return ()
+
+
+class WithoutRampUp(Unaided):
     def crossover(self, open_nodes: int, speed_up: float) -> bool:
         return True
 
@@ -57,12 +64,12 @@ def measure_message_cost() -> dict:
 
 
 def serial_search() -> dict:
-    result = pebblpy.solve(PublishedMMA(random_instance(*INSTANCE)))
+    result = pebblpy.solve(Unaided(random_instance(*INSTANCE)))
     return {"nodes": result.nodes, "value": result.value}
 
 
 def simulated_search(ranks: int, node_seconds: float, ramp_up: bool, message: float) -> dict:
-    problem = (PublishedMMA if ramp_up else WithoutRampUp)(random_instance(*INSTANCE))
+    problem = (Unaided if ramp_up else WithoutRampUp)(random_instance(*INSTANCE))
     result = pebblpy.simulate(
         problem, pebblpy.Machine(ranks, node_seconds, message_seconds=message)
     )

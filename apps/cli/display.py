@@ -38,7 +38,8 @@ class Display(logging.Handler):
 
     def search_progress(self, moment: pebblpy.Progress) -> None:
         self.update(
-            f"{moment.seconds:.1f} s  best {number(moment.value)}  bound {number(moment.bound)}  "
+            f"{moment.seconds:.1f} s  best {number(moment.value, 6)}  "
+            f"bound {number(moment.bound, 6)}  "
             f"gap {percentage(moment.gap)}  {moment.nodes:,} nodes, {moment.open_nodes:,} open"
         )
 
@@ -61,11 +62,11 @@ class Display(logging.Handler):
             self._live.start()
 
 
-def number(value: float | None) -> str:
+def number(value: float | None, digits: int = 12) -> str:
     if value is None:
         return "none"
     whole = isinstance(value, int) or (float(value).is_integer() and abs(value) <= 2**53)
-    return str(int(value)) if whole else f"{float(value):.12g}"
+    return str(int(value)) if whole else f"{float(value):.{digits}g}"
 
 
 def percentage(share: float) -> str:

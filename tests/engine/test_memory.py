@@ -1,5 +1,6 @@
 import json
 import math
+import sys
 
 import pytest
 
@@ -18,6 +19,8 @@ print(json.dumps([result.status, result.nodes, result.bound, peak / limit]))
 
 
 def search_wide(*arguments):
+    if sys.platform != "linux":
+        pytest.skip("peak memory is read from Linux's /proc")
     return json.loads(run("python", "-c", PROGRAM, json.dumps(arguments)).stdout)
 
 

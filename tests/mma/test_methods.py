@@ -52,7 +52,7 @@ def test_threads_give_the_serial_list(instance, max_degree, best, aided, workers
     assert found == pebblpy.solve(DominanceMMA(instance, max_degree), best=best).solutions
 
 
-@pytest.mark.parametrize("ranks", [1, 2, 3, 5])
+@pytest.mark.parametrize("ranks", [1, 2, 3, 5, 8, 16])
 def test_ranks_give_the_serial_list(ranks):
     finished = run(sys.executable, "-m", "tests.mma.on_ranks", ranks=ranks)
     assert finished.stdout.strip() == f"agreed on {ranks} ranks", finished.stderr
