@@ -1,0 +1,39 @@
+"""Checkpoints in each format version, which every later release must resume.
+
+Never rewrite a sample. `python -m tests.test_saved_formats` adds those of a new version.
+"""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+import pebblpy
+from pebblpy.apps import knapsack, mma
+from pebblpy.checkpoint.folder import FORMAT_VERSION
+from tests.engine.problems import Knapsack
+
+SAMPLES = Path(__file__).parent / "samples"
+PROBLEMS = {
+    "plain": lambda: Knapsack(12, seed=5),
+    "mma-dominance": lambda: mma.DominanceMMA(mma.random_instance(120, 5, 6, seed=1)),
+    "mma-published": lambda: mma.PublishedMMA(mma.random_instance(60, 4, 4, seed=1)),
+    "knapsack": lambda: knapsack.Knapsack(
+        knapsack.Instance(900, range(31, 131, 4), [w * w % 97 + w for w in range(31, 131, 4)])
+    ),
+}
+
+
+@pytest.mark.parametrize("sample", sorted(SAMPLES.glob("checkpoint-*/*")), ids=lambda p: p.name)
+def test_a_saved_checkpoint_resumes_to_the_full_list(sample, tmp_path):
+    problem = PROBLEMS[sample.name]()
+    resumed = pebblpy.solve(problem, best=40, checkpoint=shutil.copytree(sample, tmp_path / "copy"))
+    assert 0 < resumed.resumed_nodes < resumed.nodes
+    assert resumed.solutions == pebblpy.solve(problem, best=40).solutions
+
+
+if __name__ == "__main__":
+    for name, make in PROBLEMS.items():
+        (folder := SAMPLES / f"checkpoint-{FORMAT_VERSION}" / name).mkdir(parents=True)
+        pebblpy.solve(make(), best=40, checkpoint=folder, node_limit=20)
+        (folder / "pebblpy.lock").unlink(missing_ok=True)
