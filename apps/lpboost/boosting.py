@@ -195,8 +195,11 @@ class Boosting:
         self.progress(self.state)
 
     def _save(self) -> Path | None:
-        search = self._pending.duals.tobytes() if self._pending else None
-        return self.journal.save(self._snapshot, search)
+        """Returns the folder of the unfinished search, if there is one."""
+        folder = self.journal.search_folder(self._pending.duals) if self._pending else None
+        if self.journal.save(self._snapshot):
+            self.journal.forget_searches(keep=folder)
+        return folder
 
     def _snapshot(self) -> dict[str, Any]:
         weighted = zip(self.master.columns, self.master.weights.tolist(), strict=True)

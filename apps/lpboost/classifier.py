@@ -8,7 +8,7 @@ from typing import Any, Literal, Self
 
 import numpy as np
 import pandas as pd
-from joblib import effective_n_jobs  # type: ignore[import-untyped]
+from joblib import effective_n_jobs
 from numpy.typing import NDArray
 from sklearn.base import ClassifierMixin
 from sklearn.utils import check_random_state
@@ -91,9 +91,17 @@ class LPBoostClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
         """Whole-number weights count as repeats of their rows. Any others are relative."""
         from .training import fit
 
-        data, self.classes_ = self._training_data(X, y, sample_weight)
+        data: Dataset
+
+        def read() -> dict[str, Any]:
+            nonlocal data
+            data, self.classes_ = self._training_data(X, y, sample_weight)
+            return {name: value for name, value in vars(self).items() if name.endswith("_")}
+
+        for name, value in pebblpy.on_root(self.comm, read).items():
+            setattr(self, name, value)
         self.result_ = fit(
-            self._with_class_weights(data),
+            lambda: self._with_class_weights(data),
             self._settings(),
             workers=effective_n_jobs(self.n_jobs),
             comm=self.comm,

@@ -91,7 +91,7 @@ def best_children(
     children = Children(np.full(shape, -np.inf), np.full(shape, NO_LITERAL))
     literals = padded(conjunctions)
     prices = _Prices(
-        penalty.slope(1.0), penalty.slope(2) - penalty.slope(1), penalty.fee(1.0), penalty.ridge
+        penalty.slope(1.0), penalty.slope(2) - penalty.slope(1), penalty.fee, penalty.ridge
     )
     roles = np.array(present), np.array(replaced), np.array(weights)
     rows, sums = len(sample.drawn), bins.first[-1] + 1

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import infer_dtype
 from sklearn.base import BaseEstimator
 from sklearn.utils import Tags
 from sklearn.utils.multiclass import check_classification_targets
@@ -40,8 +41,8 @@ class TableEstimator(BaseEstimator):  # type: ignore[misc]
                 f"y contains NaN: the class is missing in row {pd.isna(labels).argmax()}"
             )
         indices, classes = pd.factorize(labels, sort=True)
-        if labels.dtype != object:
-            check_classification_targets(labels)
+        if labels.dtype != object or infer_dtype(labels) == "floating":
+            check_classification_targets(np.array(labels.tolist()))
         weights = _check_sample_weight(sample_weight, frame, ensure_non_negative=True)
         target = getattr(y, "name", None)
         return Dataset.of(frame, classes[indices], weights, target and str(target)), classes
@@ -55,6 +56,8 @@ class TableEstimator(BaseEstimator):  # type: ignore[misc]
 
 def _as_frame(table: Any) -> pd.DataFrame:
     if isinstance(table, pd.DataFrame):
+        if table.empty:
+            raise InputError(f"the table is empty: its shape is {table.shape}")
         return table
     if hasattr(table, "columns") and hasattr(table, "to_pandas"):
         return pd.DataFrame(table.to_pandas())

@@ -12,6 +12,8 @@ from typing import Any
 from pebblpy import clock, files
 from pebblpy.checkpoint import CheckpointFolder
 
+from .columns import Floats
+
 SEARCH_PREFIX = "pebblpy-search-"
 
 log = logging.getLogger("pebblpy")
@@ -32,17 +34,20 @@ class Journal:
         if clock() >= self._due:
             self.save(state)
 
-    def save(self, state: Callable[[], Any], search: bytes | None = None) -> Path | None:
-        """Save, and return the folder for the search that these bytes identify."""
-        if not self.folder:
-            return None
-        name = search and SEARCH_PREFIX + hashlib.sha256(search).hexdigest()[:16]
-        if self.folder.save(state()):
-            for path in self.folder.path.glob(SEARCH_PREFIX + "[0-9a-f]" * 16):
-                if path.name != name:
-                    shutil.rmtree(path, ignore_errors=True)
+    def save(self, state: Callable[[], Any]) -> bool:
         self._due = clock() + self.every
-        return self.folder.path.resolve() / name if name else None
+        return self.folder is not None and self.folder.save(state())
+
+    def search_folder(self, weights: Floats) -> Path | None:
+        """Where the exact search with these weights keeps its own checkpoints."""
+        name = SEARCH_PREFIX + hashlib.sha256(weights.tobytes()).hexdigest()[:16]
+        return self.folder and self.folder.path.resolve() / name
+
+    def forget_searches(self, keep: Path | None = None) -> None:
+        """Call it once their results are saved."""
+        for path in self.folder.path.glob(SEARCH_PREFIX + "[0-9a-f]" * 16) if self.folder else ():
+            if path.resolve() != keep:
+                shutil.rmtree(path, ignore_errors=True)
 
 
 @contextmanager

@@ -15,6 +15,7 @@ from .examples import Examples, Votes
 from .features import Literals
 from .histograms import Bins
 from .job import Job
+from .journal import Journal
 from .logistic import Logistic
 from .penalty import Penalty
 from .proposals import Proposer
@@ -43,8 +44,8 @@ class Learner:
     def advance(
         self,
         votes: list[Votes],
-        penalty: Penalty,
         step: int,
+        penalty: Penalty,
         seeds: Mapping[int, Sequence[Literals]],
     ) -> list[Votes]:
         """Adapt a model to a new penalty, by heuristic pricing and the LP's rules."""
@@ -67,6 +68,8 @@ class Learner:
         """Price exactly until no class gains from it, or the budget of nodes is used."""
         votes, scores = list(votes), self.examples.scores(votes)
         classes = self.examples.scored_classes
+        # The default budget lasts a moment, and is not worth saving.
+        journal = Journal() if self.job.settings.node_limit is None else self.job.journal
         searches = nodes = unchanged = 0
         while unchanged < len(classes):
             if (left := budget - nodes - (searches + 1) * SEARCH_OVERHEAD) <= 0:
@@ -81,7 +84,8 @@ class Learner:
                 node_limit=left,
                 seconds=self.job.deadline - clock(),
                 best=EXACT_COLUMNS + len(point.rules) // 2,
-            ).run()
+                checkpoint=journal.search_folder(point.residuals),
+            ).run(checkpoint_every=journal.every)
             better = master.improve(point, (monomial.literals for _, monomial in result.solutions))
             votes[label], scores[label] = better.votes, better.scores
             nodes += result.nodes

@@ -113,7 +113,7 @@ class Logistic:
         return point
 
     def _solve(self, point: Point, quadratic: tuple[Floats, Floats], moves: int) -> Floats:
-        costs = self.penalty.slope(point.lengths), self.penalty.fee(point.lengths)
+        costs = self.penalty.slope(point.lengths), self.penalty.fee * point.lengths
         weights = exchange_rules(*quadratic, point.weights, *costs, self.most_rules, moves)
         limit = np.abs(point.weights) + LONGEST_STEP
         return np.minimum(np.maximum(weights, -limit), limit)
@@ -141,7 +141,7 @@ class Logistic:
         loss += _differentiate(log_odds, lesser_odds, self.members, counts, residuals, curvatures)
 
         penalty = self.penalty
-        loss += penalty.slope(lengths) @ np.abs(weights) + penalty.fee(lengths.sum())
+        loss += penalty.slope(lengths) @ np.abs(weights) + penalty.fee * lengths.sum()
         loss += penalty.ridge * (weights[1:] @ weights[1:]) / 2
         return Point(rules, lengths, covers, weights, scores, residuals, curvatures, float(loss))
 

@@ -11,11 +11,13 @@ RIDGE_PER_SPARE_RULE = 0.7
 MOST_RIDGE = 3.0
 RIDGE_FADE = 2.0
 """Below this strength the ridge fades, as only classes that separate get there."""
-CONDITION_FEE = 0.06
+GROWING_FEE = 0.06
+PRUNING_STRENGTH = 0.5
+"""The share of its strength that a penalty keeps, once fees do the selecting."""
 
 
 class Penalty(NamedTuple):
-    """A rule of weight w costs ``slope * |w| + ridge * w**2 / 2 + fee``.
+    """A rule of weight w costs ``slope * |w| + ridge * w**2 / 2 + fee * length``.
 
     The slope plays the part of LPBoost's objective: only a rule whose agreement with the
     residuals exceeds it can enter. The ridge shares weight between alike rules, and the fee
@@ -24,19 +26,21 @@ class Penalty(NamedTuple):
 
     strength: float
     ridge: float
+    fee: float
 
     @classmethod
-    def of(cls, strength: float, rows: float, max_rules: int | None) -> "Penalty":
+    def growing(cls, strength: float, rows: float, max_rules: int | None) -> "Penalty":
         """Sharing weight steadies a model but takes rules, which a large table cannot spare."""
         spare = (max_rules or math.inf) / math.sqrt(rows)
         share = min(RIDGE_PER_SPARE_RULE * spare, MOST_RIDGE) * strength / (strength + RIDGE_FADE)
-        return cls(strength, share * strength)
+        return cls(strength, share * strength, GROWING_FEE)
+
+    def pruning(self, fee: float) -> "Penalty":
+        """With next to no ridge, so that alike rules merge."""
+        return Penalty(PRUNING_STRENGTH * self.strength, self.ridge / 100, fee)
 
     def slope(self, length: Any) -> Any:
         return self.strength * (1 + EXTRA_CONDITION * (length - 1)) * (length > 0)
-
-    def fee(self, length: Any) -> Any:
-        return CONDITION_FEE * length
 
 
 @inner

@@ -115,7 +115,7 @@ def _accuracy_against_size(path: Sequence[PathPoint]) -> str:
 
     series = {"tried": dots(path), "chosen": dots(point for point in path if point.chosen)}
     note = _note(
-        "Validation accuracy, in percent, at each strength of the penalty. Rules are counted "
+        "Validation accuracy, in percent, at each step of the search. Rules are counted "
         "before the final model merges any, and models that reach the cap share a size."
     )
     key = legend({name: name for name in series})
@@ -130,7 +130,7 @@ def _losses(path: Sequence[PathPoint]) -> str:
     }
     deciding = series["validation"] or series["training"]
     series["chosen"] = [(step, loss) for step, loss in deciding if path[int(step) - 1].chosen]
-    note = _note("Log-loss as the penalty on the rules' weights falls, step by step.")
+    note = _note("Log-loss, step by step, as the model grows and then is pruned.")
     key = legend({name: name for name, points in series.items() if points})
     return note + key + point_chart(series, "step {:g}")
 

@@ -60,9 +60,12 @@ class Validation:
 
 @dataclass(frozen=True)
 class PathPoint:
-    """The model at one strength of the penalty."""
+    """The model at one step of the path."""
 
     penalty: float
+    """On the size of the weights. It falls while the model grows."""
+    fee: float
+    """For each condition. It rises while the model is pruned."""
     rules: int
     conditions: int
     train_loss: float
@@ -71,7 +74,7 @@ class PathPoint:
 
     def __str__(self) -> str:
         validated = f"  validation {self.validation}" if self.validation else ""
-        return f"penalty {self.penalty:.3g}  {self.rules} rules{validated}"
+        return f"penalty {self.penalty:.3g}  fee {self.fee:g}  {self.rules} rules{validated}"
 
 
 class Accuracy(NamedTuple):
@@ -101,7 +104,7 @@ class Account:
     lp: Round | None
     """Without a refit, the LP whose weights the model has."""
     path: tuple[PathPoint, ...]
-    """With a refit, accuracy against size, in order of falling penalty."""
+    """With a refit, accuracy against size, step by step."""
 
     @property
     def validation(self) -> Validation | None:

@@ -30,6 +30,7 @@ def names(y, **columns):
         (0.1412, 0.1589, 0.15),
         (-7.3, -6.9, -7),
         (880, 1100, 1e3),
+        (-1, 0, -1),
     ],
 )
 def test_thresholds_are_short(low, high, threshold):

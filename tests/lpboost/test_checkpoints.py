@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 
 from pebblpy import InputError
-from pebblpy.apps.lpboost import Dataset, Settings, fit, read_table
+from pebblpy.apps.lpboost import Dataset, Settings, fit, learner, read_table
 from tests.support import pebblpy
 
 from .support import mixed_table
@@ -50,6 +50,20 @@ def test_an_unfinished_exact_search_resumes_and_its_folder_goes(tmp_path):
     assert not list(tmp_path.glob("pebblpy-search-*"))
 
 
+def test_a_default_fit_keeps_its_exact_searches_until_it_ends(tmp_path, monkeypatch):
+    def interrupt_and_check(result):
+        interrupt(result)
+        return False
+
+    settings = Settings(node_limit=10**6)
+    with monkeypatch.context() as patch:
+        patch.setattr(learner, "is_finished", interrupt_and_check)
+        assert fit(DATA, settings, checkpoint=tmp_path).status == "interrupted"
+    assert list(tmp_path.glob("pebblpy-search-*/*.checkpoint"))
+    assert fit(DATA, settings, checkpoint=tmp_path).model == fit(DATA, settings).model
+    assert not list(tmp_path.glob("pebblpy-search-*"))
+
+
 def test_the_timer_saves_a_fit_that_then_crashes(tmp_path):
     def crash(state):
         if state.rounds == 3:
@@ -78,7 +92,7 @@ def test_ranks_resume_a_serial_fit_and_find_the_serial_rules(tmp_path):
     )
     data = Dataset.of(*read_table(path).split())
     fit(data, checkpoint=tmp_path / "saved", progress=interrupt)
-    process = pebblpy("fit", path, "--checkpoint", tmp_path / "saved", "--json", ranks=3)
+    process = pebblpy("fit", path, "--checkpoint", tmp_path / "saved", "--json", ranks=2)
     assert "Resuming" in process.stderr
     rules = [(rule["text"], rule["weight"]) for rule in json.loads(process.stdout)["rules"]]
     assert rules == [(rule.text, rule.weight) for rule in fit(data).model.rules]

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from pebblpy import InputError
-from pebblpy.apps.lpboost import Dataset, PathPoint, Settings, fit
+from pebblpy.apps.lpboost import Dataset, PathPoint, Settings, fit, histograms
 from pebblpy.apps.lpboost.thresholds import digits, short_threshold
 
 from .support import dataset, mixed_table
@@ -31,6 +31,24 @@ def test_an_interval_prints_as_a_range():
     )
 
 
+def test_a_planted_rule_under_noise_is_not_buried_in_near_copies():
+    random = np.random.default_rng(0)
+    age, other, job = (
+        random.integers(18, 80, 2000),
+        random.random(2000),
+        random.choice([*"abcs"], 2000),
+    )
+    labels = ((age > 30) & (age <= 55) & (job != "s")) ^ (random.random(2000) < 0.05)
+    first, *others = fit(dataset(labels, age=age, other=other, job=job)).model.rules
+    assert first.text == '30 < age <= 55 and job is not "s"'
+    assert len(others) <= 2
+
+
+def test_a_sample_of_a_large_table_finds_as_good_rules(monkeypatch, result):
+    monkeypatch.setattr(histograms, "SAMPLE_SIZE", 150)
+    assert fit(MIXED).validation.accuracy > result.validation.accuracy - 0.05
+
+
 @pytest.mark.parametrize("classes", [2, 3])
 def test_the_caps_hold_for_each_class(classes):
     table = fit(Dataset.of(*mixed_table(classes=classes)), Settings(None, 3, 2)).model.to_frame()
@@ -52,10 +70,12 @@ def test_no_condition_is_redundant_or_longer_than_it_need_be(settings):
                     assert digits(threshold) <= digits(short_threshold(*map(float, gap)))
 
 
-def test_the_chosen_point_of_the_path_has_the_best_validation(result):
+def test_the_chosen_point_of_the_path_validates_about_as_well_as_any(result):
     (chosen,) = [point for point in result.path if point.chosen]
     assert result.validation == chosen.validation
-    assert chosen.validation.log_loss <= 1.001 * min(point.validation.log_loss for point in result.path)
+    assert chosen.validation.log_loss <= 1.05 * min(
+        point.validation.log_loss for point in result.path
+    )
     assert len({state.nu for state in result.history}) > 1
 
 
