@@ -41,7 +41,7 @@ class Journal:
     def search_folder(self, weights: Floats) -> Path | None:
         """Where the exact search with these weights keeps its own checkpoints."""
         name = SEARCH_PREFIX + hashlib.sha256(weights.tobytes()).hexdigest()[:16]
-        return self.folder and self.folder.path.resolve() / name
+        return self.folder.path.resolve() / name if self.folder else None
 
     def forget_searches(self, keep: Path | None = None) -> None:
         """Call it once their results are saved."""

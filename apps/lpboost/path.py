@@ -1,7 +1,8 @@
 """The path of penalties: which to try next, and which step to keep.
 
 The model first grows under a falling penalty, until validation stops improving. The best step is
-then pruned under rising fees, for as long as validation is hardly the worse.
+then pruned under rising fees, for as long as validation is hardly the worse. With no cap on
+the rules only accuracy is wanted, and nothing is pruned.
 """
 
 import math
@@ -20,7 +21,7 @@ PATIENCE = 2
 LEAST_IMPROVEMENT = 1e-3
 """The share by which a grown model must lower the log-loss, to be chosen over an earlier one."""
 PRUNING_FEES = (0.4, 1.2, 3.6)
-SIZE_SHARE, LEAST_SIZE_PRICE = 0.04, 1e-3
+SIZE_SHARE, LEAST_SIZE_PRICE = 5e-3, 1e-3
 """Dropping all conditions would be worth this share of the log-loss, plus a little."""
 PRUNING_PATIENCE = 5e-3
 """Pruning ends once it has raised the log-loss by this much more than it could ever be worth."""
@@ -84,7 +85,7 @@ class Path:
         if strength > LEAST_STRENGTH and stale < PATIENCE:
             return Penalty.growing(strength, rows, max_rules), self.grown[-1]
         origin, last = self.grown[best], [self.grown[best], *self.pruned][-1]
-        can_prune = origin.point.validation and len(self.pruned) < len(PRUNING_FEES)
+        can_prune = max_rules and origin.point.validation and len(self.pruned) < len(PRUNING_FEES)
         hopeless = origin.loss + origin.size_price + PRUNING_PATIENCE
         if can_prune and last.point.rules > 1 and last.loss < hopeless:
             return origin.penalty.pruning(PRUNING_FEES[len(self.pruned)]), last

@@ -9,9 +9,9 @@ EXTRA_CONDITION = 0.25
 """Each condition after the first makes a rule's weight dearer by this share."""
 RIDGE_PER_SPARE_RULE = 0.7
 MOST_RIDGE = 3.0
-RIDGE_FADE = 2.0
+RIDGE_FADE = 0.7
 """Below this strength the ridge fades, as only classes that separate get there."""
-GROWING_FEE = 0.06
+GROWING_FEE, UNCAPPED_FEE = 0.06, 0.03
 PRUNING_STRENGTH = 0.5
 """The share of its strength that a penalty keeps, once fees do the selecting."""
 
@@ -33,7 +33,7 @@ class Penalty(NamedTuple):
         """Sharing weight steadies a model but takes rules, which a large table cannot spare."""
         spare = (max_rules or math.inf) / math.sqrt(rows)
         share = min(RIDGE_PER_SPARE_RULE * spare, MOST_RIDGE) * strength / (strength + RIDGE_FADE)
-        return cls(strength, share * strength, GROWING_FEE)
+        return cls(strength, share * strength, GROWING_FEE if max_rules else UNCAPPED_FEE)
 
     def pruning(self, fee: float) -> "Penalty":
         """With next to no ridge, so that alike rules merge."""

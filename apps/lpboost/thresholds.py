@@ -2,8 +2,8 @@
 
 A threshold lies between values of different classes, and is worth the pairs of rows of different
 classes that it is the first to tell apart. They are added until the column separates every such
-pair that it can, or the budget is used. That spreads them evenly, so under a tight budget a third
-go first to where the class shares change most abruptly.
+pair that it can, or the budget is used. That spreads them evenly, so a part of a larger budget
+goes first to where the class shares change most abruptly.
 """
 
 import sys
@@ -14,6 +14,9 @@ import numpy as np
 
 from .columns import Floats, Integers
 
+EVEN_THRESHOLDS = 12
+"""With rows for no more than these, an abrupt change is mostly chance."""
+
 
 def choose_thresholds(values: Floats, labels: Integers, weights: Floats, budget: int) -> Floats:
     """At most `budget` thresholds, in rising order, for a column without gaps."""
@@ -23,7 +26,9 @@ def choose_thresholds(values: Floats, labels: Integers, weights: Floats, budget:
     if len(cuts) > budget:
         below = table.cumsum(axis=1)[:, np.r_[cuts, len(distinct)] - 1]
         below = np.pad(below, ((0, 0), (1, 0)))
-        chosen = _bisected(below, np.array([0, len(cuts) + 1]), (budget + 2) // 3, _purity_gained)
+        chosen = _bisected(
+            below, np.array([0, len(cuts) + 1]), (budget - EVEN_THRESHOLDS) // 3, _purity_gained
+        )
         cuts = cuts[_bisected(below, chosen, budget, _pairs_separated)[1:-1] - 1]
     neighbours = zip(distinct[cuts - 1].tolist(), distinct[cuts].tolist(), strict=True)
     return np.unique([short_threshold(low, high) for low, high in neighbours])
