@@ -1,5 +1,6 @@
 """`pebblpy fit`."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -59,8 +60,12 @@ def fit(
     """Train a classifier made of a few readable rules."""
     from .. import lpboost
 
+    decimal_commas = False
+
     def read() -> lpboost.Dataset:
-        dataset = lpboost.Dataset.of(*lpboost.read_table(data, reading).split(target))
+        nonlocal decimal_commas
+        table = lpboost.read_table(data, reading)
+        dataset, decimal_commas = lpboost.Dataset.of(*table.split(target)), table.has_decimal_commas
         return dataset.balanced() if balanced else dataset
 
     settings = (lpboost.Settings.plain if plain else lpboost.Settings)(
@@ -82,7 +87,8 @@ def fit(
             checkpoint_every=checkpoint_every,
             progress=lambda state: shell.display.update(str(state)),
         )
-        shell.save(output, lambda: lpboost.model_json(result.model))
+        model = replace(result.model, decimal_commas=decimal_commas)
+        shell.save(output, lambda: lpboost.model_json(model))
         shell.save(report, lambda: lpboost.report_page(result, Path(data).name))
         shell.show(result.to_dict(), str(result))
         shell.finish(result.status)

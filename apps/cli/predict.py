@@ -8,7 +8,7 @@ from typer import Argument, Option
 import pebblpy
 
 from . import options
-from .reading import Data, with_reading
+from .reading import Data, read_for, with_reading
 from .shell import open_shell, save
 
 if TYPE_CHECKING:
@@ -32,13 +32,14 @@ def predict(
     from .. import lpboost
 
     def write() -> None:
-        predictions = lpboost.predict(lpboost.load_model(model), lpboost.read_table(data, reading))
+        loaded = lpboost.load_model(model)
+        predictions = lpboost.predict(loaded, read_for(loaded, data, reading))
         text = predictions.to_csv().removesuffix("\n")
         if output and not save(output, text):
             raise SystemExit(1)
         if as_json or not output:
             shell.show(predictions.to_dict(), text)
 
-    with open_shell(as_json, quiet) as shell:
+    with open_shell(as_json, quiet, searches=False) as shell:
         shell.check_outputs(output, inputs=(model, data))
         pebblpy.on_root(shell.comm, write)

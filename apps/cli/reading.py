@@ -2,10 +2,14 @@
 
 import inspect
 from collections.abc import Callable
+from dataclasses import replace
 from functools import wraps
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
+
+if TYPE_CHECKING:
+    from ..lpboost import Model, Reading, Table
 
 DATA_HELP = "A table (CSV, TSV, ARFF, Parquet, Excel), an MMA file or demo:breast-cancer."
 
@@ -39,6 +43,12 @@ def _options(
     ] = None,
 ) -> None:
     """The fields of `Reading`, as typer needs to see them."""
+
+
+def read_for(model: "Model", data: str, reading: "Reading") -> "Table":
+    from ..lpboost import read_table
+
+    return read_table(data, replace(reading, doubt_points=model.decimal_commas))
 
 
 def with_reading(command: Callable[..., None]) -> Callable[..., None]:

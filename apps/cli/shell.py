@@ -6,7 +6,7 @@ import logging
 import math
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, redirect_stdout, suppress
+from contextlib import contextmanager, nullcontext, redirect_stdout, suppress
 from numbers import Real
 from pathlib import Path
 from typing import Any
@@ -75,7 +75,7 @@ class Shell:
 
 
 @contextmanager
-def open_shell(as_json: bool, quiet: bool) -> Iterator[Shell]:
+def open_shell(as_json: bool, quiet: bool, searches: bool = True) -> Iterator[Shell]:
     """Within this, signals stop searches well, and only `Shell.show` reaches standard output."""
     shell = Shell(as_json, quiet)
     log.setLevel(logging.INFO if shell.display.enabled else logging.WARNING)
@@ -83,7 +83,7 @@ def open_shell(as_json: bool, quiet: bool) -> Iterator[Shell]:
     if not shell.is_root:
         sys.stderr = sys.__stderr__  # the words have parsed, so what follows may differ by rank
     try:
-        with pebblpy.catch_signals(), redirect_stdout(sys.stderr):
+        with pebblpy.catch_signals() if searches else nullcontext(), redirect_stdout(sys.stderr):
             yield shell
     finally:
         shell.display.close()

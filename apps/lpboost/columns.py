@@ -1,6 +1,7 @@
 """A table's columns as conditions read them: numbers with NaN for gaps, or categories of text."""
 
 from collections.abc import Mapping
+from datetime import datetime
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
@@ -44,9 +45,20 @@ def number_text(number: float) -> str:
     return repr(float(number)).removesuffix(".0")
 
 
+def as_doubles(column: "pd.Series[Any]") -> Floats:
+    """Single precision becomes the decimal that it prints as, so that 0.3 is not above 0.3."""
+    values = column.to_numpy(np.float64, na_value=np.nan)
+    if column.dtype.kind != "f" or np.dtype(column.dtype.type).itemsize != 4:
+        return values
+    with np.errstate(all="ignore"):  # zeros, gaps and infinities give NaN, and are kept as they are
+        scale = 10.0 ** np.maximum(6 - np.floor(np.log10(np.abs(values))), 0)
+        rounded = np.rint(values * scale) / scale
+        return np.where(rounded.astype(np.float32) == values, rounded, values)
+
+
 def _numbers(column: "pd.Series[Any]") -> Values:
     try:
-        return np.ascontiguousarray(column.to_numpy(np.float64, na_value=np.nan))
+        return np.ascontiguousarray(as_doubles(column))
     except (TypeError, ValueError) as error:
         raise InputError(f"column {str(column.name)!r} must hold numbers: {error}") from None
 
@@ -56,7 +68,13 @@ def _categories(column: "pd.Series[Any]") -> Values:
         codes, levels = pd.factorize(column)
     except TypeError:  # cells such as lists have no hash
         codes, levels = pd.factorize(column.map(str, na_action="ignore"))
-    # One gap turns a column of whole numbers into floats, which must still be the same levels.
-    texts = [number_text(level) if isinstance(level, float) else str(level) for level in levels]
+    texts = list(map(_level_text, levels))
     merged, names = pd.factorize(np.array(texts, dtype=object), sort=True)
     return pd.Categorical.from_codes(np.append(merged, -1)[codes], pd.Index(names), validate=False)
+
+
+def _level_text(level: Any) -> str:
+    """As a CSV file would have it."""
+    if isinstance(level, float):  # one gap turns a column of whole numbers into floats
+        return number_text(level)
+    return str(level).removesuffix(" 00:00:00") if isinstance(level, datetime) else str(level)

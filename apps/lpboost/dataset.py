@@ -70,10 +70,21 @@ class Dataset:
         """With the same total weight in every class."""
         return self.weighted(self.weights / np.bincount(self.labels, self.weights)[self.labels])
 
-    def subset(self, rows: Bits) -> Self:
+    def subset(self, rows: Bits | Integers) -> Self:
         arrays: Any = {name: getattr(self, name)[rows] for name in ("labels", "copies", "weights")}
         columns = {name: values[rows] for name, values in self.columns.items()}
         return replace(self, columns=columns, **arrays)
+
+    def merged(self) -> Self:
+        """With equal rows made one, in an order that depends on their contents alone."""
+        keys = pd.util.hash_array(self.labels.astype(np.int64))
+        for values in self.columns.values():
+            # Ranks, which a change of units or a trip through a CSV file leaves as they are.
+            _, ranks = np.unique(getattr(values, "codes", values), return_inverse=True)
+            keys = keys * np.uint64(1_000_003) + pd.util.hash_array(ranks.astype(np.int64))
+        _, firsts, group = np.unique(keys, return_index=True, return_inverse=True)
+        copies, weights = (np.bincount(group, w).astype(float) for w in (self.copies, self.weights))
+        return replace(self.subset(firsts), copies=copies, weights=weights)
 
     def split(self, fraction: float, seed: int) -> tuple[Self, Self]:
         """Rows to train on, and a random `fraction` of each class to hold out."""

@@ -29,6 +29,8 @@ class Features:
     """One for each column that has a feature."""
     identifiers: tuple[str, ...]
     """The columns that were left out because they only name the rows."""
+    budget: int
+    """The most thresholds in a column."""
 
     @classmethod
     def learn(
@@ -49,7 +51,7 @@ class Features:
 
         scales = dict(zip(data.columns, spread(scale, data.columns), strict=True))
         useful = tuple(each for each in scales.values() if each and each.ranges())
-        return cls(useful, tuple(name for name, each in scales.items() if each is None))
+        return cls(useful, tuple(name for name, each in scales.items() if each is None), most)
 
     @cached_property
     def ranges(self) -> Integers:

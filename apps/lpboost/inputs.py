@@ -1,5 +1,6 @@
 """What scikit-learn's conventions ask of the input, for tables that need not be numeric."""
 
+import warnings
 from typing import Any
 
 import numpy as np
@@ -19,6 +20,7 @@ from sklearn.utils.validation import (
 from pebblpy import InputError
 
 from .dataset import Dataset
+from .tables.column import FEW_LEVELS
 
 
 class TableEstimator(BaseEstimator):  # type: ignore[misc]
@@ -35,7 +37,9 @@ class TableEstimator(BaseEstimator):  # type: ignore[misc]
         frame = _as_frame(table)
         validate_data(self, table, y, skip_check_array=True)
         self.column_names_ = [str(name) for name in frame.columns]
-        labels = column_or_1d(y, warn=True)
+        _warn_of_numbers_as_text(frame)
+        # scikit-learn would turn pandas' nullable integers and booleans into floats.
+        labels = column_or_1d(y.to_numpy() if isinstance(y, pd.Series) else y, warn=True)
         if pd.isna(labels).any():
             raise InputError(
                 f"y contains NaN: the class is missing in row {pd.isna(labels).argmax()}"
@@ -52,6 +56,21 @@ class TableEstimator(BaseEstimator):  # type: ignore[misc]
         frame = _as_frame(table)
         validate_data(self, table, skip_check_array=True, reset=False)
         return frame.set_axis(self.column_names_, axis=1)
+
+
+def _warn_of_numbers_as_text(frame: pd.DataFrame) -> None:
+    for name, column in frame.items():
+        if infer_dtype(column) in ("string", "mixed", "mixed-integer"):
+            cells = pd.Series(column.iloc[:1000].dropna().astype(str).unique())
+            if (
+                len(cells) > FEW_LEVELS
+                and pd.to_numeric(cells, errors="coerce").notna().mean() > 0.5
+            ):
+                warnings.warn(
+                    f"column {str(name)!r} holds numbers among text, and is taken as categories. "
+                    "Convert it with pandas.to_numeric, or to the category dtype if that is meant",
+                    stacklevel=4,
+                )
 
 
 def _as_frame(table: Any) -> pd.DataFrame:

@@ -16,6 +16,7 @@ from .conditions import Condition, describe
 
 SCORE_DECIMALS = 10
 """Scores are rounded, so that a tie does not depend on the order of the additions."""
+_TRUTHS = {"0": "False", "1": "True"}
 
 
 @dataclass(frozen=True)
@@ -72,6 +73,8 @@ class Model:
     kinds: dict[str, Kind]
     """What each column that the rules read must hold."""
     log_odds_per_point: float = 1.0
+    decimal_commas: bool = False
+    """Whether the training file had them, so that 2.500 in another file is in doubt."""
 
     @property
     def classes(self) -> list[str]:
@@ -81,15 +84,24 @@ class Model:
     def columns(self) -> list[str]:
         return list(self.kinds)
 
+    @property
+    def levels(self) -> dict[str, set[str]]:
+        """The categories that the rules name, by column."""
+        levels: dict[str, set[str]] = {}
+        for condition in (condition for rule in self.rules for condition in rule.conditions):
+            if isinstance(condition.value, tuple):
+                levels.setdefault(condition.column, set()).update(condition.value)
+        return levels
+
     def covers(self, frame: pd.DataFrame) -> Bits:
         """An array of shape (rows, rules)."""
-        columns = read_columns(frame, self.kinds)
+        columns = self._read(frame)
         covers = np.array([rule.covers(columns) for rule in self.rules], dtype=bool)
         return covers.reshape(len(self.rules), len(frame)).T
 
     def scores(self, frame: pd.DataFrame) -> Floats:
         """An array of shape (rows, classes)."""
-        columns = read_columns(frame, self.kinds)
+        columns = self._read(frame)
         totals = {label: np.full(len(frame), float(x)) for label, x in self.intercepts.items()}
         for rule in self.rules:
             totals[rule.label] += rule.weight * rule.covers(columns)
@@ -141,6 +153,19 @@ class Model:
             ],
             columns=["class", "weight", "rule", "conditions", "coverage", "precision"],
         )
+
+    def _read(self, frame: pd.DataFrame) -> Columns:
+        columns = read_columns(frame, self.kinds)
+        for name, levels in self.levels.items():
+            values = columns[name]
+            is_boolean = levels and levels <= set(_TRUTHS.values())
+            if (
+                is_boolean
+                and isinstance(values, pd.Categorical)
+                and set(values.categories) <= {*_TRUTHS}
+            ):
+                columns[name] = values.rename_categories(_TRUTHS)
+        return columns
 
     def __str__(self) -> str:
         heading = f"Predict the {self.target} with the most points. A tie goes to the first of "

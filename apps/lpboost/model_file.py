@@ -29,6 +29,7 @@ def model_json(model: Model) -> str:
         "version": VERSION,
         "target": model.target,
         "log_odds_per_point": model.log_odds_per_point,
+        "decimal_commas": model.decimal_commas,
         "classes": [{"label": label, "intercept": x} for label, x in model.intercepts.items()],
         "columns": [{"name": name, "kind": kind} for name, kind in model.kinds.items()],
         "rules": [asdict(rule) for rule in model.rules],
@@ -64,7 +65,8 @@ def _model(document: Any) -> Model:
             raise InputError(f"rule {number}: {error}") from None
     if (scale := _field(document, "log_odds_per_point", float)) <= 0:
         raise InputError("'log_odds_per_point' must be above 0")
-    return Model(_field(document, "target", str), intercepts, tuple(rules), kinds, scale)
+    commas = "decimal_commas" in document and _field(document, "decimal_commas", bool)
+    return Model(_field(document, "target", str), intercepts, tuple(rules), kinds, scale, commas)
 
 
 def _rule(entry: Any, classes: Iterable[str], kinds: dict[str, Kind]) -> Rule:
@@ -72,6 +74,8 @@ def _rule(entry: Any, classes: Iterable[str], kinds: dict[str, Kind]) -> Rule:
     if not conditions:
         raise InputError("'conditions' is empty")
     weight, *shares = (_field(entry, name, float) for name in ("weight", "coverage", "precision"))
+    if not all(0 <= share <= 1 for share in shares):
+        raise InputError("'coverage' and 'precision' must be from 0 to 1")
     return Rule(_choice(entry, "label", classes), weight, conditions, *shares)
 
 

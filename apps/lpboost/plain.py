@@ -7,7 +7,7 @@ import numpy as np
 from pebblpy import InputError, clock
 
 from .boosting import MAX_GAP, Boosting, Budget
-from .examples import Votes
+from .examples import Examples, Votes
 from .job import Job, Outcome
 from .result import Account
 from .validation import Scored, calibrate
@@ -54,17 +54,33 @@ def _start(job: Job) -> Boosting:
 
 def _outcome(job: Job, boosting: Boosting) -> Outcome:
     examples, settings = job.examples, job.settings
+    uncapped, had_margin = boosting.votes, boosting.state.objective > MAX_GAP
     if settings.max_rules:
         boosting.shrink(settings.max_rules)
     assert boosting.stop
     lp = boosting.state
     votes: list[Votes] = [{(): 0.0}, boosting.votes]
+    remedy = _remedy(job, boosting)
+    if settings.max_rules and had_margin and lp.objective <= MAX_GAP:
+        # So few rules have no margin, and then the LP is as happy with none at all.
+        votes[1] = _heaviest(uncapped, settings.max_rules, examples)
+        remedy = "raise --max-rules, or drop --plain"
     scope = f" of up to {settings.max_degree} conditions" if settings.max_degree else ""
     proof = f"No weighting of rules{scope} on these thresholds has an objective above the bound."
     account = Account(boosting.stop, proof, lp.searches, lp.nodes, (*boosting.history,), lp, ())
-    return Outcome(
-        votes, _log_odds_per_point(Scored.of(examples, votes)), account, _remedy(job, boosting)
-    )
+    return Outcome(votes, _log_odds_per_point(Scored.of(examples, votes)), account, remedy)
+
+
+def _heaviest(votes: Votes, count: int, examples: Examples) -> Votes:
+    """The heaviest rules, under the intercept that classifies the most examples rightly."""
+    rules = sorted(filter(None, votes), key=lambda rule: -abs(votes[rule]))[:count]
+    kept: Votes = {(): 0.0} | {rule: votes[rule] for rule in rules}
+    levels, level_of = np.unique(examples.scores([kept])[0].round(9), return_inverse=True)
+    signed = np.where(examples.labels == 1, examples.weights, -examples.weights)
+    positive_below = np.append(0, np.bincount(level_of, signed).cumsum())
+    edges = np.r_[levels[0] - 1, levels, levels[-1] + 1]
+    cut = int(positive_below.argmin())
+    return kept | {(): -float(edges[cut] + edges[cut + 1]) / 2}
 
 
 def _log_odds_per_point(scored: Scored) -> float:

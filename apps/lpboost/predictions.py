@@ -1,6 +1,5 @@
 """A model's predictions for a table, and their CSV."""
 
-from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any
 
@@ -39,12 +38,7 @@ def predict(model: Model, table: Table) -> Predictions:
 
 def model_inputs(model: Model, table: Table) -> pd.DataFrame:
     """The columns that the rules read, typed as they were in training."""
-    levels: defaultdict[str, set[str]] = defaultdict(set)
-    for rule in model.rules:
-        for condition in rule.conditions:
-            if isinstance(condition.value, tuple):
-                levels[condition.column].update(condition.value)
-    return table.select(model.kinds, levels)
+    return table.select(model.kinds, model.levels)
 
 
 def spreadsheet_safe(text: str) -> str:

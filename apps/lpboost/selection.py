@@ -8,13 +8,14 @@ import math
 from dataclasses import dataclass, field
 
 from .examples import Votes
+from .folds import FOLDS, Fold
 from .job import Job, Outcome
 from .learner import Learner, Polished
 from .path import Path, Step
 from .penalty import Penalty
 from .result import Account, Status
 from .seeding import Seeds, find_seeds
-from .validation import FOLDS, Calibration, Scored, make_folds
+from .validation import Calibration, Scored
 
 PRICING_WORK = 3e9
 """Nodes times examples times features, over all exact searches of a fit."""
@@ -32,16 +33,15 @@ class State:
     polished: Polished | None = None
 
 
-def fit_by_validation(job: Job) -> Outcome:
-    return _Selection(job).run()
+def fit_by_validation(job: Job, folds: list[Fold]) -> Outcome:
+    return _Selection(job, folds).run()
 
 
 class _Selection:
     """All ranks keep the same state."""
 
-    def __init__(self, job: Job) -> None:
+    def __init__(self, job: Job, folds: list[Fold]) -> None:
         self.job, self.examples, self.team = job, job.examples, job.team
-        folds = make_folds(self.examples, job.settings.seed)
         self.learners = [
             Learner(job, each) for each in (self.examples, *(f.training for f in folds))
         ]

@@ -51,3 +51,6 @@ class Settings:
             value: Any = getattr(self, name)
             if value is not None and not (isinstance(value, Integral) and int(value) >= least):
                 raise InputError(f"{name} must be a whole number, {least} or more, not {value!r}")
+            object.__setattr__(
+                self, name, None if value is None else int(value)
+            )  # a grid search passes NumPy's

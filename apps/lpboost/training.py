@@ -1,6 +1,7 @@
 """`fit`: from a dataset to a model, alone or with other threads or ranks."""
 
 import math
+import re
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from functools import cache
@@ -14,10 +15,11 @@ from pebblpy import clock, files
 
 from ..mma import random_instance
 from .boosting import MAX_GAP
-from .columns import Integers
+from .columns import Integers, Values
 from .dataset import Dataset
 from .examples import Examples
 from .features import FEWEST_THRESHOLDS, Features
+from .folds import Fold, make_folds
 from .job import Job, Outcome, Progress
 from .journal import Journal, open_journal
 from .model import Model
@@ -28,6 +30,8 @@ from .search import Search
 from .selection import fit_by_validation
 from .settings import Settings
 from .team import Team
+
+DATE = re.compile(r"\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{4}")
 
 
 def fit(
@@ -58,10 +62,10 @@ def fit(
             identity = {"table": dataset.digest(), **settings.identity()}
             journal = held.enter_context(open_journal(checkpoint, every, identity))
 
-    def prepare() -> tuple[Examples, float]:
+    def prepare() -> tuple[Examples, list[Fold], float]:
         nonlocal training
         training = _Training(dataset, settings, team)
-        return training.examples, training.seconds_left
+        return training.examples, training.folds(), training.seconds_left
 
     # The matrices are small, and BLAS's threads would only take cores from the team.
     with threadpool_limits(1), pebblpy.catch_signals(), ExitStack() as held:
@@ -70,10 +74,10 @@ def fit(
         Search(random_instance(2, 1, 2, seed=0)).run(workers=workers, comm=comm)
         if team.has_ranks:
             team.on_root(_fill_kernel_cache)
-        examples, seconds = team.on_root(prepare)
+        examples, folds, seconds = team.on_root(prepare)
         report = progress if team.is_root else lambda _: None
         job = Job(examples, settings, team, clock() + seconds, journal, report)
-        outcome = fit_by_validation(job) if settings.refit else fit_plain(job)
+        outcome = fit_by_validation(job, folds) if settings.refit else fit_plain(job)
         return team.on_root(lambda: training.result(outcome))
 
 
@@ -95,6 +99,11 @@ class _Training:
         thresholds = None if settings.refit else FEWEST_THRESHOLDS  # a proof is dearer with more
         self.features = Features.learn(self.data, thresholds, team.map_on_threads)
         self.examples = Examples.merging(self.data, self.features)
+
+    def folds(self) -> list[Fold]:
+        if not self.settings.refit:
+            return []
+        return make_folds(self.data, self.features, self.examples, self.settings.seed)
 
     @property
     def seconds_left(self) -> float:
@@ -118,6 +127,11 @@ class _Training:
     def _warnings(self, predicted: Integers, outcome: Outcome) -> Iterator[str]:
         if names := self.features.identifiers:
             yield f"left out as identifiers of rows: {', '.join(map(repr, names))}."
+        if names := tuple(name for name, values in self.data.columns.items() if _are_dates(values)):
+            yield (
+                f"dates are taken as categories, not as ordered: {', '.join(map(repr, names))}. "
+                "Give the year or the day as a number."
+            )
         remedy, lp = outcome.remedy, outcome.account.lp
         if not self.features.scales:
             remedy = "no column tells any rows apart"
@@ -129,6 +143,11 @@ class _Training:
             yield f"the model is constant: it predicts {only!r} for every row; {remedy}."
         elif lp and lp.objective <= MAX_GAP:
             yield f"the LP has no margin, so its weights are arbitrary; {remedy}."
+
+
+def _are_dates(values: Values) -> bool:
+    levels = values.categories[:20] if isinstance(values, pd.Categorical) else ()
+    return len(levels) == 20 and all(map(DATE.match, levels))
 
 
 def _predict(model: Model, data: Dataset) -> Integers:

@@ -1,7 +1,6 @@
-"""Folds of the examples, and what the scores of held-out examples say about a model."""
+"""What the scores of held-out examples say about a model."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -10,19 +9,10 @@ from .columns import Floats, Integers
 from .examples import Examples, Votes
 from .model import softmax
 
-FOLDS = 5
-FEWEST_ROWS = 25
-"""Below this, validation is mostly chance."""
-ENOUGH_HELD_OUT = 20_000
 LEAST_SCALE = 0.5
 """Rules that need more damping than this should lose the validation, and not be hidden."""
 PRIOR = 20.0
 """How firmly a calibration is held at changing nothing."""
-
-
-class Fold(NamedTuple):
-    training: Examples
-    held_out: Examples
 
 
 class Scored(NamedTuple):
@@ -64,27 +54,6 @@ class Calibration(NamedTuple):
         return scored._replace(scores=self.scale * scored.scores + self.shifts[:, np.newaxis])
 
 
-def make_folds(examples: Examples, seed: int) -> list[Fold]:
-    """Deal each class's observations to the folds in turn. A large table uses only some folds."""
-    if (total := examples.copies.sum()) < FEWEST_ROWS:
-        return []
-    order = np.random.default_rng(seed).permutation(len(examples))
-    order = order[np.argsort(examples.labels[order], kind="stable")]
-    ends = np.empty(len(examples))
-    ends[order] = examples.copies[order].cumsum()
-    # With the fit to all rows, an odd number of folds keeps two workers equally busy.
-    used = next((n for n in (1, 3) if n * total / FOLDS >= ENOUGH_HELD_OUT), FOLDS)
-    learnable = (np.bincount(examples.labels, examples.copies) > 1)[examples.labels]
-    folds = []
-    for fold in range(used):
-        held = (ends + fold) // FOLDS - (ends - examples.copies + fold) // FOLDS
-        held *= learnable
-        folds.append(
-            Fold(_some_copies(examples, examples.copies - held), _some_copies(examples, held))
-        )
-    return [fold for fold in folds if len(fold.held_out)]
-
-
 def calibrate(scored: Scored, shifting: bool = True) -> Calibration:
     """The likeliest calibration, by Newton's method."""
     scores, labels, weights = scored
@@ -112,8 +81,3 @@ def calibrate(scored: Scored, shifting: bool = True) -> Calibration:
             step /= 2
         change += step
     return Calibration(max(1 + float(change[0]), LEAST_SCALE), change[1:])
-
-
-def _some_copies(examples: Examples, copies: Floats) -> Examples:
-    weights = examples.weights * (copies / examples.copies)
-    return replace(examples, copies=copies, weights=weights).subset(np.flatnonzero(copies))

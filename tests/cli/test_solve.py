@@ -126,4 +126,5 @@ def test_simulate_says_that_it_is_one_and_can_be_replayed():
 
 def test_help_imports_nothing_heavy():
     imports = pebblpy("--help", env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
-    assert not [name for name in ("numpy", "numba", "pandas", "sklearn", "mpi4py") if name in imports]
+    heavy = "numpy", "numba", "pandas", "sklearn", "mpi4py"
+    assert not [name for name in heavy if name in imports]

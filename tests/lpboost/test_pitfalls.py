@@ -5,6 +5,7 @@ import itertools
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.datasets import load_breast_cancer
 
 from pebblpy.apps.lpboost import LPBoostClassifier, PathPoint, Settings, fit, job
 
@@ -134,3 +135,48 @@ def test_a_large_random_table_stops_at_its_limit_with_a_model_and_the_reason(mon
     assert (result.status, len(result.path)) == ("time_limit", 1)
     assert result.train.share > 0.9
     assert "validation" in lines[-1]
+
+
+@pytest.mark.filterwarnings("ignore:the model is constant")
+def test_thresholds_chosen_by_the_labels_do_not_make_noise_look_like_rules():
+    rules = 0
+    for random in map(np.random.default_rng, range(5)):
+        rules += len(fitted(random.normal(size=(200, 30)), random.random(200) < 0.5).rules_)
+    assert rules <= 3
+
+
+def test_single_precision_is_compared_as_it_prints():
+    tenths = np.arange(200) % 10
+    classifier = fitted({"x": (tenths / 10).astype(np.float32)}, tenths >= 3)
+    assert classifier.score(pd.DataFrame({"x": tenths / 10}), tenths >= 3) == 1
+
+
+def test_a_boolean_column_may_come_back_as_zeros_and_ones():
+    classifier = fitted({"flag": X % 2 == 0}, X % 2)
+    assert classifier.score(pd.DataFrame({"flag": 1 - X % 2}), X % 2) == 1
+
+
+@pytest.mark.parametrize("dtype", ["boolean", "Int64"])
+def test_nullable_labels_keep_their_type(dtype):
+    classes = fitted({"x": X}, pd.Series(X > 30).astype(dtype)).model_.classes
+    assert classes == (["False", "True"] if dtype == "boolean" else ["0", "1"])
+
+
+@pytest.mark.parametrize(
+    ("column", "warning"),
+    [
+        (["?", *(X[1:] // 2)], "numbers among text"),
+        (pd.to_datetime(X // 2, unit="D"), "dates are taken as categories"),
+    ],
+)
+def test_numbers_and_dates_do_not_become_categories_in_silence(column, warning):
+    with pytest.warns(UserWarning, match=warning):
+        fitted({"odd": column, "x": X}, X > 30)
+
+
+def test_a_cap_that_leaves_the_plain_lp_no_margin_still_gives_rules():
+    frame, y = load_breast_cancer(return_X_y=True, as_frame=True)
+    with pytest.warns(UserWarning, match="raise --max-rules"):
+        classifier = fitted(frame.iloc[:, 20:], y, refit=False, nu=0.05, max_degree=2, max_rules=3)
+    assert 0 < len(classifier.rules_) <= 3
+    assert classifier.score(frame.iloc[:, 20:], y) > 0.8

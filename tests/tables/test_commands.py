@@ -47,3 +47,14 @@ def test_explain_rows_once_under_mpi(folder):
     text = output("explain", *files, *OPTIONS, "--row", 20, "--row", 1, "--json", ranks=2)
     found = [(row["row"], row["line"], row["prediction"]) for row in json.loads(text)["rows"]]
     assert found == [(20, 22, "=1+1"), (1, 3, "+1")]
+
+
+def test_a_model_of_decimal_commas_does_not_guess_at_a_point(tmp_path):
+    rows = [f"0,5;{n}.500;{'hi' if n > 20 else 'lo'}" for n in range(1, 41)]
+    (tmp_path / "train.csv").write_text("\n".join(["share;price;class", *rows]))
+    (tmp_path / "new.csv").write_text("price\n30.500\n")
+    assert pebblpy("fit", "train.csv", "-o", "model.json", cwd=tmp_path).returncode == 0
+    doubted = pebblpy("predict", "model.json", "new.csv", cwd=tmp_path)
+    assert (doubted.returncode, "--decimal" in doubted.stderr) == (2, True)
+    told = pebblpy("predict", "model.json", "new.csv", "--decimal", ",", cwd=tmp_path)
+    assert told.stdout.splitlines()[1].startswith("hi,")

@@ -35,7 +35,11 @@ def test_a_column_is_typed_as_in_training(read, level, cells, expected):
     assert predict(model_of(level), table).labels == expected
 
 
-@pytest.mark.parametrize(("level", "cell"), [("clerk", "Clerk"), ("1", "1.0"), ("True", "yes")])
+def test_a_whole_number_is_the_same_category_with_a_decimal_point(read):
+    assert predict(model_of("1"), read("size,code\n3,1.0\n")).labels == ["yes"]
+
+
+@pytest.mark.parametrize(("level", "cell"), [("clerk", "Clerk"), ("True", "yes")])
 def test_a_near_miss_gets_a_warning(read, caplog, level, cell):
     assert predict(model_of(level), read(f"size,code\n3,{cell}\n")).labels == ["no"]
     assert repr(cell) in caplog.text

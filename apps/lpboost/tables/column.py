@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from ..columns import Kind
+from ..columns import Kind, as_doubles
 from .cells import Cells, lookalikes, spelling
 from .notation import (
     GAPS,
@@ -70,6 +70,7 @@ class Column:
             meanings |= {cell: str(truth) for cell, truth in truths.items() if truth is not None}
             if unclear := [cell for cell, truth in truths.items() if truth is None]:
                 warn(f"{unclear[0]!r} is neither true nor false")
+        meanings |= {f"{level}.0": level for level in known if f"{level}.0" in meanings}
         meanings |= {spelling(level): level for level in known}
         levels = sorted(set(meanings.values()))
         if pair := lookalikes(levels):
@@ -84,7 +85,7 @@ class Column:
         """What pandas read, unless a cell needs a closer look."""
         if self.parsed.dtype.kind not in "iuf":
             return None
-        values = self.parsed.to_numpy(np.float64, na_value=np.nan)
+        values = as_doubles(self.parsed)
         return None if np.isinf(values).any() else self.notation.with_gaps(values)
 
     def _is_numeric(self, warn: Warn) -> bool:

@@ -55,7 +55,7 @@ class DelimitedText:
         notation = Notation(
             frozenset(reading.missing),
             reading.decimal or decimal_mark(samples),
-            point_is_usual=self.separator != ";",
+            point_is_usual=self.separator != ";" and not reading.doubt_points,
         )
         gaps = GAPS_AMONG_NUMBERS | notation.missing
         positions = range(len(names))
@@ -116,7 +116,7 @@ class DelimitedText:
             if len(cells) < width or any(map(str.strip, cells[width:])):
                 raise InputError(
                     f"{self.source}, line {line}: {len(cells)} cells, but the table has {width} "
-                    f"columns divided by {self.separator!r}"
+                    f"columns divided by {self.separator!r}; if that is wrong, use --separator"
                 )
             starts.append(line)
             body.write("\n".join([*written, ""]).encode())

@@ -21,6 +21,8 @@ class Reading:
     """Further ways to write a gap."""
     text: Sequence[str] = ()
     """Columns whose values are categories, however much they look like numbers."""
+    doubt_points: bool = False
+    """Not an option: whether 2.500 needs evidence even where no semicolons suggest commas."""
 
     def __post_init__(self) -> None:
         if self.decimal not in (None, ".", ","):

@@ -37,6 +37,10 @@ class Table:
     def names(self) -> list[str]:
         return list(self.columns)
 
+    @property
+    def has_decimal_commas(self) -> bool:
+        return any(column.notation.decimal == "," for column in self.columns.values())
+
     @cached_property
     def frame(self) -> pd.DataFrame:
         """Every column: numbers as floats, text as categories, and booleans."""
