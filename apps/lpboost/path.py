@@ -57,6 +57,10 @@ class Step(NamedTuple):
         return self.point.validation.log_loss if self.point.validation else self.point.train_loss
 
     @property
+    def accuracy(self) -> float:
+        return self.point.validation.accuracy if self.point.validation else 0.0
+
+    @property
     def size_price(self) -> float:
         return SIZE_SHARE * self.loss + LEAST_SIZE_PRICE
 
@@ -95,6 +99,9 @@ class Path:
     def chosen(self) -> Step:
         """The best grown step or a pruned one, by log-loss plus a price on size."""
         origin = self.grown[self._best_grown]
+        for step in self.pruned:
+            if step.point.rules == 1 and step.accuracy >= origin.accuracy:
+                return step  # more rules would only soften its edges
         price = origin.size_price / max(origin.point.conditions, 1)
         return min([origin, *self.pruned], key=lambda s: s.loss + price * s.point.conditions)
 
