@@ -18,13 +18,14 @@ from pebblpy.apps.mma import PublishedMMA, random_instance
 INSTANCE = (260, 18, 8, 2)
 SLOW_NODE, SLICE = 0.3, 0.005
 RUNS = [
-    (6144, SLOW_NODE, True),
-    (1024, SLICE, True),
-    (1024, SLOW_NODE, True),
-    (6144, SLOW_NODE, False),
-    (1024, SLOW_NODE, False),
+    (6144, SLOW_NODE, "default"),
+    (6144, SLOW_NODE, "unaided"),
+    (1024, SLOW_NODE, "unaided"),
+    (1024, SLICE, "unaided"),
+    (6144, SLOW_NODE, "unaided, no ramp-up"),
+    (1024, SLOW_NODE, "unaided, no ramp-up"),
 ]
-"""Ranks, seconds a node, and whether there is a ramp-up."""
+"""Ranks, seconds a node, and the variant of the search."""
 EFFICIENCY_TARGETS = {(1024, SLOW_NODE): 0.90, (6144, SLOW_NODE): 0.85, (1024, SLICE): 0.75}
 GROWTH_TARGET = 0.15
 
@@ -39,6 +40,9 @@ class Unaided(PublishedMMA):
 class WithoutRampUp(Unaided):
     def crossover(self, open_nodes: int, speed_up: float) -> bool:
         return True
+
+
+VARIANTS = {"default": PublishedMMA, "unaided": Unaided, "unaided, no ramp-up": WithoutRampUp}
 
 
 class Sleepy(PublishedMMA):
@@ -63,16 +67,14 @@ def measure_message_cost() -> dict:
     return {"seconds": float(subprocess.check_output(command))}
 
 
-def serial_search() -> dict:
-    result = pebblpy.solve(Unaided(random_instance(*INSTANCE)))
+def serial_search(variant: str) -> dict:
+    result = pebblpy.solve(VARIANTS[variant](random_instance(*INSTANCE)))
     return {"nodes": result.nodes, "value": result.value}
 
 
-def simulated_search(ranks: int, node_seconds: float, ramp_up: bool, message: float) -> dict:
-    problem = (Unaided if ramp_up else WithoutRampUp)(random_instance(*INSTANCE))
-    result = pebblpy.simulate(
-        problem, pebblpy.Machine(ranks, node_seconds, message_seconds=message)
-    )
+def simulated_search(ranks: int, node_seconds: float, variant: str, message: float) -> dict:
+    machine = pebblpy.Machine(ranks, node_seconds, message_seconds=message)
+    result = pebblpy.simulate(VARIANTS[variant](random_instance(*INSTANCE)), machine)
     return {"nodes": result.nodes, "value": result.value, "seconds": result.seconds}
 
 
@@ -88,18 +90,19 @@ def kept(path: Path, compute, *arguments) -> dict | None:
     return json.loads(path.read_text() or "null")
 
 
-def print_table(runs: dict, serial: dict) -> None:
-    print("| Ranks | Node | Ramp-up | Seconds | Efficiency | Target | Tree growth |")
+def print_table(runs: dict, serials: dict) -> None:
+    print("| Search | Ranks | Node | Seconds | Efficiency | Target | Tree growth |")
     print("|---|---|---|---|---|---|---|")
-    for (ranks, cost, ramp_up), run in sorted(runs.items(), key=lambda item: -item[0][1]):
+    for (ranks, cost, variant), run in runs.items():
+        serial = serials[variant.partition(",")[0]]
         assert run["value"] == serial["value"]
         efficiency = serial["nodes"] * cost / run["seconds"] / ranks
         growth = run["nodes"] / serial["nodes"] - 1
-        target = EFFICIENCY_TARGETS.get((ranks, cost)) if ramp_up else None
+        target = None if "no ramp-up" in variant else EFFICIENCY_TARGETS[ranks, cost]
         met = target and efficiency >= target and growth < GROWTH_TARGET
         verdict = f"{target:.0%}, {'met' if met else 'missed'}" if target else ""
         print(
-            f"| {ranks:,} | {cost:g} s | {'yes' if ramp_up else 'no'} | {run['seconds']:,.1f} "
+            f"| {variant} | {ranks:,} | {cost:g} s | {run['seconds']:,.1f} "
             f"| {efficiency:.1%} | {verdict} | {growth:+.1%} |"
         )
 
@@ -111,9 +114,9 @@ def plot(runs: dict, serial: dict, path: Path) -> None:
     speed_up, growth = figure.subplots(1, 2)
     counts = sorted({ranks for ranks, _, _ in runs})
     speed_up.plot(counts, counts, color="0.6", linestyle=":", label="ideal")
-    for ramp_up, style in (True, "o-"), (False, "x--"):
-        series = [runs[ranks, SLOW_NODE, ramp_up] for ranks in counts]
-        label = "with ramp-up" if ramp_up else "without ramp-up"
+    for variant, style in ("unaided", "o-"), ("unaided, no ramp-up", "x--"):
+        series = [runs[ranks, SLOW_NODE, variant] for ranks in counts]
+        label = "without ramp-up" if "no ramp-up" in variant else "with ramp-up"
         gains = [serial["nodes"] * SLOW_NODE / run["seconds"] for run in series]
         speed_up.plot(counts, gains, style, label=label)
         growth.plot(counts, [100 * (run["nodes"] / serial["nodes"] - 1) for run in series], style)
@@ -121,7 +124,9 @@ def plot(runs: dict, serial: dict, path: Path) -> None:
     growth.set(xlabel="ranks", ylabel="nodes beyond the serial search (%)", xticks=counts)
     growth.set_ylim(-1, max(100 * GROWTH_TARGET, growth.get_ylim()[1]))
     speed_up.legend(frameon=False)
-    figure.suptitle(f"Simulation: {serial['nodes']:,} nodes at {SLOW_NODE} s each")
+    figure.suptitle(
+        f"Simulation: {serial['nodes']:,} nodes at {SLOW_NODE} s each, with no start solution"
+    )
     figure.savefig(path, dpi=110)
 
 
@@ -142,13 +147,16 @@ def main() -> None:
         run: kept(folder / "{}-{}-{}.json".format(*run), simulated_search, *run, message["seconds"])
         for run in RUNS
     }
-    serial = kept(folder / "serial.json", serial_search)
-    if not serial or not all(runs.values()):
+    serials = {
+        v: kept(folder / f"serial-{v}.json", serial_search, v) for v in ("default", "unaided")
+    }
+    if not all([*runs.values(), *serials.values()]):
         sys.exit(f"Other starts are still at work. If not, delete the empty files in {folder}.")
     cost = f"{message['seconds'] * 1e6:.0f} µs"
-    print(f"Simulation of {serial['nodes']:,} nodes, with {cost} to send or receive a message.\n")
-    print_table(runs, serial)
-    return plot(runs, serial, arguments.plot) if arguments.plot else None
+    trees = " and ".join(f"{serial['nodes']:,} nodes ({v})" for v, serial in serials.items())
+    print(f"Simulation of {trees}, with {cost} to send or receive a message.\n")
+    print_table(runs, serials)
+    return plot(runs, serials["unaided"], arguments.plot) if arguments.plot else None
 
 
 if __name__ == "__main__":

@@ -16,7 +16,7 @@ use_environment() {
     local installed_from=".venv/installed-$extras.toml"
     if ! cmp -s pyproject.toml "$installed_from"; then
         echo "Installing pebblpy[$extras] in .venv ..." >&2
-        python -m pip install --quiet --editable ".[$extras]"
+        python -W ignore -m pip install --quiet --editable ".[$extras]"
         cp pyproject.toml "$installed_from"
     fi
 }

@@ -7,10 +7,10 @@ import pytest
 from tests.support import ROOT, run
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-ENGINE_PAGES = ["problems", "solving", "parallel"]
+PAGES_WITH_EXAMPLES = ["problems", "solving", "parallel", "mma", "knapsack", "classifier"]
 
 
-@pytest.mark.parametrize("name", ENGINE_PAGES)
+@pytest.mark.parametrize("name", PAGES_WITH_EXAMPLES)
 def test_the_examples_run(name, tmp_path):
     examples = re.findall(r"```python\n(.*?)```", (ROOT / f"docs/{name}.md").read_text(), re.S)
     assert examples
