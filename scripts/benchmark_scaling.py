@@ -23,7 +23,6 @@ RUNS = [
     (1024, SLOW_NODE, "unaided"),
     (1024, SLICE, "unaided"),
     (6144, SLOW_NODE, "unaided, no ramp-up"),
-    (1024, SLOW_NODE, "unaided, no ramp-up"),
 ]
 """Ranks, seconds a node, and the variant of the search."""
 EFFICIENCY_TARGETS = {(1024, SLOW_NODE): 0.90, (6144, SLOW_NODE): 0.85, (1024, SLICE): 0.75}
@@ -90,11 +89,16 @@ def kept(path: Path, compute, *arguments) -> dict | None:
     return json.loads(path.read_text() or "null")
 
 
+def serial_of(variant: str, serials: dict) -> dict:
+    """Ramp-up makes no difference to a serial search."""
+    return serials[variant.partition(",")[0]]
+
+
 def print_table(runs: dict, serials: dict) -> None:
     print("| Search | Ranks | Node | Seconds | Efficiency | Target | Tree growth |")
     print("|---|---|---|---|---|---|---|")
     for (ranks, cost, variant), run in runs.items():
-        serial = serials[variant.partition(",")[0]]
+        serial = serial_of(variant, serials)
         assert run["value"] == serial["value"]
         efficiency = serial["nodes"] * cost / run["seconds"] / ranks
         growth = run["nodes"] / serial["nodes"] - 1
@@ -107,26 +111,25 @@ def print_table(runs: dict, serials: dict) -> None:
         )
 
 
-def plot(runs: dict, serial: dict, path: Path) -> None:
+def plot(runs: dict, serials: dict, path: Path) -> None:
     from matplotlib.figure import Figure
 
     figure = Figure(figsize=(9, 3.6), layout="constrained")
     speed_up, growth = figure.subplots(1, 2)
-    counts = sorted({ranks for ranks, _, _ in runs})
-    speed_up.plot(counts, counts, color="0.6", linestyle=":", label="ideal")
-    for variant, style in ("unaided", "o-"), ("unaided, no ramp-up", "x--"):
-        series = [runs[ranks, SLOW_NODE, variant] for ranks in counts]
-        label = "without ramp-up" if "no ramp-up" in variant else "with ramp-up"
-        gains = [serial["nodes"] * SLOW_NODE / run["seconds"] for run in series]
-        speed_up.plot(counts, gains, style, label=label)
-        growth.plot(counts, [100 * (run["nodes"] / serial["nodes"] - 1) for run in series], style)
-    speed_up.set(xlabel="ranks", ylabel="speed-up", xticks=counts)
-    growth.set(xlabel="ranks", ylabel="nodes beyond the serial search (%)", xticks=counts)
-    growth.set_ylim(-1, max(100 * GROWTH_TARGET, growth.get_ylim()[1]))
+    ticks = sorted({1, *(ranks for ranks, _, _ in runs)})
+    speed_up.plot(ticks, ticks, color="0.6", linestyle=":", label="ideal")
+    for variant, marker in zip(VARIANTS, "sox", strict=True):
+        nodes = serial_of(variant, serials)["nodes"]
+        series = {key[0]: run for key, run in runs.items() if key[1:] == (SLOW_NODE, variant)}
+        counts, measured = zip(*sorted(series.items()), strict=True)
+        style = {"marker": marker, "label": variant, "linestyle": "-" if counts[1:] else ""}
+        speed_up.plot(counts, [nodes * SLOW_NODE / run["seconds"] for run in measured], **style)
+        growth.plot(counts, [100 * (run["nodes"] / nodes - 1) for run in measured], **style)
+    speed_up.set(xlabel="ranks", ylabel="speed-up", xticks=ticks)
+    growth.set(xlabel="ranks", ylabel="nodes beyond the serial search (%)", xticks=ticks)
+    growth.axhline(100 * GROWTH_TARGET, color="0.6", linestyle=":")
     speed_up.legend(frameon=False)
-    figure.suptitle(
-        f"Simulation: {serial['nodes']:,} nodes at {SLOW_NODE} s each, with no start solution"
-    )
+    figure.suptitle(f"Simulation of the published MMA method, at {SLOW_NODE} s a node")
     figure.savefig(path, dpi=110)
 
 
@@ -156,7 +159,7 @@ def main() -> None:
     trees = " and ".join(f"{serial['nodes']:,} nodes ({v})" for v, serial in serials.items())
     print(f"Simulation of {trees}, with {cost} to send or receive a message.\n")
     print_table(runs, serials)
-    return plot(runs, serials["unaided"], arguments.plot) if arguments.plot else None
+    return plot(runs, serials, arguments.plot) if arguments.plot else None
 
 
 if __name__ == "__main__":
