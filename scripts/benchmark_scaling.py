@@ -23,6 +23,7 @@ RUNS = [
     (1024, SLOW_NODE, "unaided"),
     (1024, SLICE, "unaided"),
     (6144, SLOW_NODE, "unaided, no ramp-up"),
+    (1024, SLOW_NODE, "unaided, no ramp-up"),
 ]
 """Ranks, seconds a node, and the variant of the search."""
 EFFICIENCY_TARGETS = {(1024, SLOW_NODE): 0.90, (6144, SLOW_NODE): 0.85, (1024, SLICE): 0.75}

@@ -1,6 +1,6 @@
-"""Checkpoints in each format version, which every later release must resume.
+"""Checkpoints and models in each format version, which every later release must open.
 
-Never rewrite a sample. `python -m tests.test_saved_formats` adds those of a new version.
+Never rewrite a sample. `python -m tests.test_saved_formats` adds a new version's checkpoints.
 """
 
 import shutil
@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import pebblpy
-from pebblpy.apps import knapsack, mma
+from pebblpy.apps import knapsack, lpboost, mma
 from pebblpy.checkpoint.folder import FORMAT_VERSION
 from tests.engine.problems import Knapsack
 
@@ -30,6 +30,15 @@ def test_a_saved_checkpoint_resumes_to_the_full_list(sample, tmp_path):
     resumed = pebblpy.solve(problem, best=40, checkpoint=shutil.copytree(sample, tmp_path / "copy"))
     assert 0 < resumed.resumed_nodes < resumed.nodes
     assert resumed.solutions == pebblpy.solve(problem, best=40).solutions
+
+
+@pytest.mark.parametrize("sample", sorted(SAMPLES.glob("model-*.json")), ids=lambda p: p.name)
+def test_a_saved_model_covers_the_rows_that_it_was_trained_on(sample):
+    model = lpboost.load_model(sample)
+    frame, labels = lpboost.read_table("demo:breast-cancer").split()
+    coverage = [rule.coverage for rule in model.rules]
+    assert model.covers(frame).mean(axis=0) == pytest.approx(coverage, abs=1e-3)
+    assert (model.predict(frame) == labels).mean() > 0.95
 
 
 if __name__ == "__main__":
