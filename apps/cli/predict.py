@@ -38,7 +38,7 @@ def predict(
         if output and not save(output, text):
             raise SystemExit(1)
         if as_json or not output:
-            shell.show(predictions.to_dict(), text)
+            shell.show(predictions.to_dict() if as_json else {}, text)
 
     with open_shell(as_json, quiet, searches=False) as shell:
         shell.check_outputs(output, inputs=(model, data))

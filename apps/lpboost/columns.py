@@ -45,6 +45,11 @@ def number_text(number: float) -> str:
     return repr(float(number)).removesuffix(".0")
 
 
+def date_text(moment: datetime) -> str:
+    """Without the time if that is midnight."""
+    return str(moment).removesuffix(" 00:00:00")
+
+
 def as_doubles(column: "pd.Series[Any]") -> Floats:
     """Single precision becomes the decimal that it prints as, so that 0.3 is not above 0.3."""
     values = column.to_numpy(np.float64, na_value=np.nan)
@@ -77,4 +82,4 @@ def _level_text(level: Any) -> str:
     """As a CSV file would have it."""
     if isinstance(level, float):  # one gap turns a column of whole numbers into floats
         return number_text(level)
-    return str(level).removesuffix(" 00:00:00") if isinstance(level, datetime) else str(level)
+    return date_text(level) if isinstance(level, datetime) else str(level)

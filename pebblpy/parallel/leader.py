@@ -29,7 +29,6 @@ class Leader:
         self._monitor = Monitor(rank.repository, rank.options)
         self._checkpoint: SearchCheckpoint | None = None
         self._resumed_nodes = 0
-        self._ramp_up_nodes = 0
         self._round = 0
         self._fair_share = 0.0
         self._survey_at = 0.0
@@ -97,7 +96,6 @@ class Leader:
             return
         if rank.ramp_up:
             yield from rank.ramp_up.lead(self._watch_ramp_up)
-            self._ramp_up_nodes = rank.ramp_up.nodes
         else:
             rank.explorer.add_root()
 
@@ -116,10 +114,8 @@ class Leader:
             tally = yield from drain()
             last = bool(rank.stop_reason) or not tally.open_nodes
             if self._checkpoint and (last or rank.seconds >= self._save_at):
-                nodes, trial = (
-                    self._resumed_nodes + tally.expanded,
-                    not (last or self._saved_before),
-                )
+                nodes = self._resumed_nodes + tally.expanded
+                trial = not (last or self._saved_before)
                 try:
                     yield from self._checkpoint.save(nodes, trial)
                 except InputError as error:
@@ -141,7 +137,7 @@ class Leader:
             if rank.seconds < self._survey_at and not at_home_only and layout.ranks > 1:
                 continue
             census: Census = yield Survey(self._fair_share)
-            expanded = self._ramp_up_nodes + census.expanded
+            expanded = rank.ramp_up_nodes + census.expanded
             if rank.options.node_limit is not None and expanded >= rank.options.node_limit:
                 rank.stop("node_limit")
             if not census.open_nodes or rank.stop_reason:
@@ -182,5 +178,5 @@ class Leader:
             resumed_nodes=self._resumed_nodes,
             seconds=seconds,
             ranks=len(by_rank),
-            statistics=Statistics(by_rank, history, self._ramp_up_nodes),
+            statistics=Statistics(by_rank, history, rank.ramp_up_nodes),
         )

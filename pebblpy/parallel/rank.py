@@ -52,7 +52,7 @@ class Rank:
         self.hub = self.rendezvous = self.worker = self.ramp_up = None
         self._scheduler = self._exchange = None
         if host.rank == layout.hub_of(host.rank):
-            self.hub = Hub(post, self.repository, self.explorer.order in ("best", "dive"))
+            self.hub = Hub(post, self.repository, self.explorer.best_first)
             self.rendezvous = Rendezvous(post, self.hub)
         if host.rank in layout.seats:
             self.worker = Worker(post, self.explorer, options.seed, options.node_limit)
@@ -81,9 +81,13 @@ class Rank:
         return self._host.now() - self._started
 
     @property
+    def ramp_up_nodes(self) -> int:
+        """Every rank expands them, so only rank 0 counts them."""
+        return self.ramp_up.nodes if self.ramp_up and self._leader else 0
+
+    @property
     def expanded(self) -> int:
-        in_ramp_up = self.ramp_up.nodes if self.ramp_up and self._leader else 0
-        return in_ramp_up + (self.worker.expanded if self.worker else 0)
+        return self.ramp_up_nodes + (self.worker.expanded if self.worker else 0)
 
     def receive(self, source: int, message: Any) -> None:
         if type(message) is Down or type(message) is Answer:

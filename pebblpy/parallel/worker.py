@@ -65,7 +65,7 @@ class Worker:
         self._worked_since_pullback = True
         self._slice_seconds = seconds
         # Best-first ranks need to mix their good nodes; the other orders only need enough work.
-        mixing = self._explorer.order in ("best", "dive") and not self._explorer.diving
+        mixing = self._explorer.best_first and not self._explorer.diving
         self._chances = min(nodes, MOST_CHANCES_PER_SLICE if mixing else 1)
 
     def tick(self) -> None:

@@ -21,6 +21,11 @@ class Explorer(ABC):
         self.short_of_memory = False
 
     @property
+    def best_first(self) -> bool:
+        """Whether the order is best-first, at least once any dive is over."""
+        return self.order in ("best", "dive")
+
+    @property
     def diving(self) -> bool:
         """Whether children stay on the stack."""
         until_solved = self.order == "dive" and self.repository.best == math.inf

@@ -10,6 +10,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import DTypeLike, NDArray
 
+from ..columns import date_text
+
 
 class CellError(ValueError):
     """A fault in one row of a column. The table adds the file and the line."""
@@ -52,7 +54,7 @@ def spelling(value: Any) -> str:
     if not isinstance(value, str) and pd.isna(value):
         return ""
     if isinstance(value, datetime):
-        return str(value).removesuffix(" 00:00:00")
+        return date_text(value)
     return unicodedata.normalize("NFC", str(value)).strip()
 
 
