@@ -1,0 +1,1 @@
+"""Annealers and other heuristics for binary models, as dimod samplers."""

@@ -1,0 +1,102 @@
+"""The keywords that every sampler takes, checked once."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from numbers import Integral
+from threading import Event
+from typing import Any, TypedDict, get_args
+
+import numpy as np
+
+import pebblpy
+from pebblpy import InputError
+from pebblpy.units import parse_duration
+
+from .run import Device, Run
+
+
+class Keywords(TypedDict, total=False):
+    """See `Limits` for the meanings."""
+
+    time_limit: float | str | None
+    num_reads: int | None
+    num_sweeps: int | None
+    target: float | None
+    seed: int | None
+    workers: int | None
+    comm: "pebblpy.Communicator | None"
+    device: Device | None
+    progress: Callable[[float], None] | None
+
+
+@dataclass(frozen=True)
+class Limits:
+    time_limit: float = math.inf
+    """Seconds, without compilation. All of it is used, unless the reads or the target end it."""
+    num_reads: int | None = None
+    """How many states to return. Without it, only the best one is."""
+    num_sweeps: int | None = None
+    """The length of a read. With a seed and no time limit, the samples repeat exactly."""
+    target: float = -math.inf
+    """Stop at this energy or below."""
+    seed: int | None = None
+    workers: int = 1
+    """Threads, each with its own reads."""
+    comm: "pebblpy.Communicator | None" = None
+    """Makes the call collective: each rank is a worker, and all get the result."""
+    device: Device = "cpu"
+    progress: Callable[[float], None] | None = None
+    """Called often with the first worker's lowest energy."""
+
+    @classmethod
+    def from_keywords(cls, keywords: Keywords) -> "Limits":
+        given: dict[str, Any] = {name: v for name, v in keywords.items() if v is not None}
+        if "time_limit" in given:
+            given["time_limit"] = parse_duration(given["time_limit"])
+        return cls(**given)
+
+    def __post_init__(self) -> None:
+        for name, (least, most) in _RANGES.items():
+            value: Any = getattr(self, name)
+            if value is not None and not (isinstance(value, Integral) and least <= value <= most):  # type: ignore[operator]
+                raise InputError(
+                    f"{name} must be a whole number from {least} to {most:,}, not {value!r}"
+                )
+        if math.isnan(self.target):
+            raise InputError("target must be a number, not NaN")
+        if self.device not in get_args(Device):
+            raise InputError(f"device must be cpu or gpu, not {self.device!r}")
+        if self.workers > 1 and self.comm and self.comm.size > 1:
+            raise InputError("under a launcher each rank is one worker: start more ranks instead")
+
+    @property
+    def kept(self) -> int:
+        return self.num_reads or 1
+
+    def runs(self, started: float) -> list[Run]:
+        """One for each of this rank's workers."""
+        rank, ranks = (self.comm.rank, self.comm.size) if self.comm else (0, 1)
+        reads = self.num_reads or (1 if self.time_limit == math.inf else None)
+        streams = np.random.SeedSequence(self.seed, spawn_key=(rank,)).spawn(self.workers)
+        stopped = Event()
+        return [
+            Run(
+                np.random.default_rng(stream),
+                started + self.time_limit,
+                reads and math.ceil(reads / (self.workers * ranks)),
+                self.num_sweeps,
+                self.target,
+                self.device,
+                stopped,
+            )
+            for stream in streams
+        ]
+
+
+_RANGES = {
+    "num_reads": (1, 10**7),
+    "num_sweeps": (1, 10**15),
+    "seed": (0, math.inf),
+    "workers": (1, 1024),
+}

@@ -1,0 +1,80 @@
+"""dimod's models as the arrays that kernels read. A state is a row of ±1, and +1 is the bit 1."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import dimod
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from pebblpy import InputError
+
+Spins = NDArray[np.int8]
+Floats = NDArray[np.float64]
+
+
+class Model(ABC):
+    """An energy to minimise."""
+
+    @property
+    @abstractmethod
+    def size(self) -> int:
+        """The number of variables."""
+
+    @abstractmethod
+    def energies(self, states: Spins) -> Floats:
+        """The energy of each row, in double precision."""
+
+    def random_states(self, count: int, rng: np.random.Generator) -> Spins:
+        return rng.integers(2, size=(count, self.size), dtype=np.int8) * np.int8(2) - np.int8(1)
+
+
+@dataclass(frozen=True, eq=False)
+class Ising(Model):
+    """The energy ``offset + fields·s + s·couplings·s / 2``."""
+
+    fields: Floats
+    couplings: sparse.csr_array
+    """Symmetric, with an empty diagonal."""
+    offset: float = 0.0
+
+    @classmethod
+    def from_bqm(cls, bqm: dimod.BQM, labels: Sequence[Hashable]) -> "Ising":
+        linear, (rows, columns, biases), offset = bqm.to_numpy_vectors(labels)
+        linear, biases = linear.astype(np.float64), biases.astype(np.float64)
+        check_finite(linear, biases, offset)
+        half = sparse.csr_array((biases, (rows, columns)), shape=(len(labels), len(labels)))
+        couplings = half + half.T
+        if bqm.vartype is dimod.SPIN:
+            return cls(linear, couplings, float(offset))
+        fields = linear / 2 + couplings.sum(axis=1) / 4
+        return cls(fields, couplings / 4, float(offset) + linear.sum() / 2 + biases.sum() / 4)
+
+    @property
+    def size(self) -> int:
+        return len(self.fields)
+
+    @cached_property
+    def is_dense(self) -> bool:
+        """Whether whole rows are faster to work with than lists of neighbours."""
+        return bool(8 * self.couplings.nnz > self.size**2)
+
+    def local_fields(self, states: Spins) -> Floats:
+        """For each row, the energy's derivative by each spin."""
+        pulls: Floats = (self.couplings @ states.T).T
+        return pulls + self.fields
+
+    def energies(self, states: Spins) -> Floats:
+        halved: Floats = ((self.local_fields(states) + self.fields) * states).sum(axis=1) / 2
+        return halved + self.offset
+
+
+def check_finite(*coefficients: Any) -> None:
+    with np.errstate(over="ignore"):
+        total = sum(np.abs(np.asarray(each, np.float64)).sum() for each in coefficients)
+    if not np.isfinite(total):
+        raise InputError("the model has a coefficient that is NaN or infinite, or their sum is")

@@ -1,0 +1,106 @@
+"""What all samplers share: dimod's interface, limits, workers, and keeping the best states."""
+
+import math
+from abc import abstractmethod
+from collections.abc import Callable, Hashable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, ClassVar, Unpack
+
+import dimod
+import numpy as np
+
+import pebblpy
+from pebblpy import InputError
+
+from .best import BestStates
+from .limits import Keywords, Limits
+from .model import Ising, Model, Spins
+from .run import Device, Run
+
+Search = Iterator[Spins | None]
+"""Yields a batch of finished states, one in each row, or None every few milliseconds."""
+
+
+class Sampler(dimod.Sampler):  # type: ignore[misc]
+    """A method is a subclass that defines `search`. Its own settings go to its constructor."""
+
+    name: ClassVar[str]
+    takes_polynomials: ClassVar[bool] = False
+    devices: ClassVar[tuple[Device, ...]] = ("cpu",)
+
+    @abstractmethod
+    def search(self, model: Any, run: Run) -> Search:
+        """Yield batches without end, from a model that has at least one variable.
+
+        The model is an `Ising`, or a `Polynomial` if the method takes those. The caller stops at
+        a batch, so once ``run.over`` one must follow at once. Threads share `self` and `model`.
+        """
+
+    @property
+    def parameters(self) -> dict[str, list[str]]:
+        return {name: [] for name in Keywords.__annotations__}
+
+    @property
+    def properties(self) -> dict[str, Any]:
+        return {"name": self.name, "devices": self.devices}
+
+    def sample(self, bqm: dimod.BQM, **keywords: Unpack[Keywords]) -> dimod.SampleSet:
+        """The best states found, lowest energy first. See `Limits` for the keywords."""
+        return self._sample(bqm, Ising.from_bqm, keywords)
+
+    def sample_poly(
+        self, polynomial: dimod.BinaryPolynomial, **keywords: Unpack[Keywords]
+    ) -> dimod.SampleSet:
+        """Like `sample`, for terms of any order."""
+        from .polynomial import Polynomial
+
+        if not self.takes_polynomials:
+            raise InputError(f"the method {self.name} takes only quadratic models")
+        return self._sample(polynomial, Polynomial.from_dimod, keywords)
+
+    def _sample(
+        self, given: Any, convert: Callable[[Any, list[Hashable]], Model], keywords: Any
+    ) -> dimod.SampleSet:
+        started = pebblpy.clock()
+        limits = Limits.from_keywords(self.remove_unknown_kwargs(**keywords))
+        labels = list(given.variables)
+        best = self.minimise(convert(given, labels), limits, started)
+        states = best.states if given.vartype is dimod.SPIN else (best.states + 1) // 2
+        info = {"method": self.name, "seconds": pebblpy.clock() - started}
+        return dimod.SampleSet.from_samples(
+            (states, labels), given.vartype, best.energies, info=info, sort_labels=False
+        )
+
+    def minimise(self, model: Model, limits: Limits, started: float | None = None) -> BestStates:
+        """`sample` on arrays. The time limit counts from `started`, by `pebblpy.clock`."""
+        if limits.device not in self.devices:
+            raise InputError(f"the method {self.name} does not run on the {limits.device}")
+        runs = limits.runs(pebblpy.clock() if started is None else started)
+
+        def work(run: Run) -> BestStates:
+            best = BestStates(model, limits.kept)
+            for _ in self.improve(best, model, run):
+                if limits.progress and run is runs[0] and best.count:
+                    limits.progress(best.energies[0])
+            return best
+
+        with pebblpy.catch_signals(), ThreadPoolExecutor(len(runs)) as threads:
+            others = [threads.submit(work, run) for run in runs[1:]]
+            found = [work(runs[0]), *(other.result() for other in others)]
+        if limits.comm:
+            found = [each for share in limits.comm.allgather(found) for each in share]
+        return BestStates.merged(model, limits.kept, found)
+
+    def improve(self, best: BestStates, model: Model, run: Run) -> Iterator[None]:
+        """Add one worker's states to `best`, pausing every few milliseconds."""
+        if model.size == 0:
+            best.add(np.empty((run.reads or 1, 0), np.int8))
+            return
+        for batch in self.search(model, run):
+            if batch is not None:
+                best.add(batch)
+                if best.energies[0] <= run.target:
+                    run.stopped.set()
+            yield
+            if batch is not None and (run.over or best.count >= (run.reads or math.inf)):
+                return
