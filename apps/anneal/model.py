@@ -68,6 +68,10 @@ class Ising(Model):
         pulls: Floats = (self.couplings @ states.T).T
         return pulls + self.fields
 
+    def gaps(self, state: Spins) -> Floats:
+        """The cost of flipping each spin."""
+        return -2.0 * state * self.local_fields(state)
+
     def energies(self, states: Spins) -> Floats:
         halved: Floats = ((self.local_fields(states) + self.fields) * states).sum(axis=1) / 2
         return halved + self.offset

@@ -10,6 +10,7 @@ import numpy as np
 
 import pebblpy
 
+from . import xorshift
 from .model import Floats
 
 Device = Literal["cpu", "gpu"]
@@ -49,8 +50,7 @@ class Run:
         return self.seconds_left == 0
 
     def seed(self) -> int:
-        """For a kernel's own generator. It is never 0."""
-        return int(self.rng.integers(1, 2**63))
+        return xorshift.seed(self.rng)
 
     def stages(self, sweeps: int, work: float) -> Iterator[Floats]:
         """Cut a schedule into kernel calls: for each, how far along its sweeps are, up to 1.

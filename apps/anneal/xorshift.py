@@ -23,3 +23,8 @@ def uniform(state: int) -> float:
 def below(state: int, count: int) -> int:
     """A whole number from 0 to ``count - 1``, for a count under 2**31."""
     return (((state >> 32) & (2**32 - 1)) * count) >> 32
+
+
+def seed(rng: np.random.Generator) -> int:
+    """A first state. It is never 0, which the generator could not leave."""
+    return int(rng.integers(1, 2**63))

@@ -1,0 +1,5 @@
+from .annealing import AnnealingSampler
+
+
+class AutoSampler(AnnealingSampler):
+    name = "auto"

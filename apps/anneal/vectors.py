@@ -1,0 +1,96 @@
+"""Vectors of `LANES` numbers for kernels. LLVM maps them to whatever the processor has."""
+
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.extending import intrinsic, models, register_model
+
+LANES = 32
+
+
+class Vector(types.Type):  # type: ignore[misc]
+    def __init__(self, element: Any) -> None:
+        self.element = element
+        super().__init__(f"Vector({element})")
+
+
+@register_model(Vector)
+class _VectorModel(models.PrimitiveModel):  # type: ignore[misc]
+    def __init__(self, manager: Any, kind: Vector) -> None:
+        element = manager.lookup(kind.element).get_value_type()
+        super().__init__(manager, kind, ir.VectorType(element, LANES))
+
+
+def _address(context: Any, builder: Any, kind: Any, array: Any, index: Any) -> Any:
+    first = builder.gep(context.make_array(kind)(context, builder, array).data, [index])
+    return builder.bitcast(first, context.get_value_type(Vector(kind.dtype)).as_pointer())
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def load(_: Any, array: Any, index: Any) -> Any:
+    """The elements of a contiguous array from a flat index on."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.load(_address(context, builder, array, *arguments), align=1)
+
+    return Vector(array.dtype)(array, types.int64), emit
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def store(_: Any, array: Any, index: Any, vector: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        builder.store(arguments[2], _address(context, builder, array, *arguments[:2]), align=1)
+
+    return types.none(array, types.int64, Vector(array.dtype)), emit
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def splat(_: Any, number: Any) -> Any:
+    """The number in every lane."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        empty, index = ir.VectorType(arguments[0].type, LANES)(None), ir.IntType(32)
+        first = builder.insert_element(empty, arguments[0], index(0))
+        return builder.shuffle_vector(first, empty, ir.VectorType(index, LANES)(None))
+
+    return Vector(number)(number), emit
+
+
+def _lane_by_lane(name: str, operation: Callable[[Any, Any, Any], Any]) -> Any:
+    """A function of two vectors, whose result has the first one's type."""
+
+    def declare(_: Any, first: Any, second: Any) -> Any:
+        def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+            return operation(builder, *arguments)
+
+        return first(first, second), emit
+
+    declare.__name__ = declare.__qualname__ = name
+    return intrinsic(declare)
+
+
+def _less(builder: Any, whole: Any, real: Any) -> Any:
+    return builder.sext(
+        builder.fcmp_ordered("<", builder.sitofp(whole, real.type), real), whole.type
+    )
+
+
+def _negate_where(builder: Any, whole: Any, mask: Any) -> Any:
+    return builder.sub(builder.xor(whole, mask), mask)
+
+
+def _accumulate(builder: Any, real: Any, whole: Any) -> Any:
+    return builder.fadd(real, builder.sitofp(whole, real.type))
+
+
+add = _lane_by_lane("add", ir.IRBuilder.add)
+both = _lane_by_lane("both", ir.IRBuilder.and_)
+differ = _lane_by_lane("differ", ir.IRBuilder.xor)
+negate_where = _lane_by_lane("negate_where", _negate_where)
+multiply = _lane_by_lane("multiply", ir.IRBuilder.fmul)
+less = _lane_by_lane("less", _less)
+"""A mask of the lanes in which an integer is below a float."""
+accumulate = _lane_by_lane("accumulate", _accumulate)
+"""Floats plus integers."""
