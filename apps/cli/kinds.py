@@ -1,25 +1,22 @@
 """From KIND and its arguments to a problem: a built-in one, or a factory in a user's file."""
 
-import importlib.util
-import inspect
-import pickle
-import re
-import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, NamedTuple
 
 from typer import Argument, Option
 
 import pebblpy
 from pebblpy import InputError
 
-MmaMethod = Literal["dominance", "published"]
+from .factories import made_by
 
-Kind = Annotated[
-    str, Argument(metavar="KIND", help="mma, knapsack, or your own path/to/file.py:factory.")
-]
+MmaMethod = Literal["dominance", "published"]
+BINARY_KINDS = ("qubo", "maxcut", "mis")
+CHOICES = f"mma, knapsack, {', '.join(BINARY_KINDS)} or path/to/file.py:factory"
+
+Kind = Annotated[str, Argument(metavar="KIND", help=f"{CHOICES}.")]
 Arguments = Annotated[
     list[str] | None,
     Argument(metavar="FILE", help="The instance, or the arguments of your factory."),
@@ -28,6 +25,33 @@ Method = Annotated[MmaMethod | None, Option(help="For mma: the bound. By default
 MaxDegree = Annotated[
     int | None, Option(metavar="D", min=0, help="For mma: the most literals in a monomial.")
 ]
+Heuristic = Annotated[
+    str | None,
+    Option(metavar="NAME", help="A method of `anneal` that finds solutions alongside, or none."),
+]
+
+
+class Source(NamedTuple):
+    """The arguments and options that name a problem."""
+
+    kind: Kind
+    arguments: Arguments = None
+    method: Method = None
+    max_degree: MaxDegree = None
+    heuristic: Heuristic = None
+
+    @property
+    def title(self) -> str:
+        return " ".join([self.kind, *(self.arguments or [])])
+
+    @property
+    def files(self) -> tuple[str, ...]:
+        return files_named(self.kind, self.arguments or [])
+
+    def load(self, comm: "pebblpy.Communicator | None") -> "Loaded":
+        return load(
+            self.kind, self.arguments or [], self.method, self.max_degree, comm, self.heuristic
+        )
 
 
 @dataclass(frozen=True)
@@ -41,25 +65,44 @@ class Loaded:
 def load(
     kind: str,
     arguments: list[str],
-    method: MmaMethod | None,
-    max_degree: int | None,
-    comm: "pebblpy.Communicator | None",
+    method: MmaMethod | None = None,
+    max_degree: int | None = None,
+    comm: "pebblpy.Communicator | None" = None,
+    heuristic: str | None = None,
 ) -> Loaded:
+    """Without a `heuristic`, the problem has its own default."""
+    aid = {} if heuristic is None else {"heuristic": _finder(heuristic)}
     if kind.lower() == "mma":
-        return _load_mma(_one_file(kind, arguments), method, max_degree, comm)
+        return _load_mma(_one_file(kind, arguments), method, max_degree, comm, aid)
     if method or max_degree is not None:
         raise InputError("--method and --max-degree are options of mma only")
+    if kind.lower() in BINARY_KINDS:
+        return _load_binary(kind.lower(), _one_file(kind, arguments), comm, aid)
     if kind.lower() == "knapsack":
+        if aid.get("heuristic"):
+            raise InputError("knapsack has a heuristic of its own, and takes no --heuristic")
         return _load_knapsack(_one_file(kind, arguments), comm)
     path, _, factory = kind.rpartition(":")
     if not path.endswith(".py"):
-        raise InputError(f"KIND must be mma, knapsack or path/to/file.py:factory, not {kind!r}")
-    return _load_own(Path(path), factory, arguments, comm)
+        raise InputError(f"KIND must be {CHOICES}, not {kind!r}")
+    problem = made_by(Path(path), factory, arguments, comm)
+    if aid:
+        from ..anneal.aided import with_finder
+
+        problem = with_finder(problem, aid["heuristic"])
+    return Loaded(problem, pebblpy.clock())
 
 
 def files_named(kind: str, arguments: list[str]) -> tuple[str, ...]:
     """Every word that may name an input file."""
     return (kind.rpartition(":")[0], *arguments)
+
+
+def _finder(heuristic: str) -> Any:
+    """Made first, so that a wrong name is refused at once, and imports are not timed."""
+    from ..anneal.finder import Finder
+
+    return Finder.of(heuristic)
 
 
 def _one_file(kind: str, arguments: list[str]) -> str:
@@ -69,14 +112,18 @@ def _one_file(kind: str, arguments: list[str]) -> str:
 
 
 def _load_mma(
-    path: str, method: MmaMethod | None, max_degree: int | None, comm: "pebblpy.Communicator | None"
+    path: str,
+    method: MmaMethod | None,
+    max_degree: int | None,
+    comm: "pebblpy.Communicator | None",
+    aid: dict[str, Any],
 ) -> Loaded:
     from .. import mma
 
     instance = pebblpy.on_root(comm, lambda: mma.read_instance(path))
     problem_type = mma.PublishedMMA if method == "published" else mma.DominanceMMA
     parsed_at = pebblpy.clock()
-    return Loaded(problem_type(instance, max_degree), parsed_at, show=str)
+    return Loaded(problem_type(instance, max_degree, **aid), parsed_at, show=str)
 
 
 def _load_knapsack(path: str, comm: "pebblpy.Communicator | None") -> Loaded:
@@ -87,82 +134,12 @@ def _load_knapsack(path: str, comm: "pebblpy.Communicator | None") -> Loaded:
     return Loaded(knapsack.Knapsack(instance), parsed_at, show=instance.names_of)
 
 
-def _load_own(
-    path: Path, name: str, arguments: list[str], comm: "pebblpy.Communicator | None"
+def _load_binary(
+    kind: str, path: str, comm: "pebblpy.Communicator | None", aid: dict[str, Any]
 ) -> Loaded:
-    """Rank 0 calls the factory and sends the problem. One that cannot be sent is made on each."""
-    factory = _import_factory(path, name)
-    values = _convert(factory, arguments)
-    made: list[Any] = []
+    from ..anneal.files import read_formulation
+    from ..qubo.exact import exact_problem
 
-    def make_and_pickle() -> bytes | None:
-        made.append(_make(factory, values))
-        try:
-            return pickle.dumps(made[0]) if comm else None
-        except (pickle.PicklingError, TypeError, AttributeError):
-            return None
-
-    pickled = pebblpy.on_root(comm, make_and_pickle)
-    if not made:
-        made.append(pickle.loads(pickled) if pickled else factory(*values))
-    return Loaded(made[0], pebblpy.clock())
-
-
-def _import_factory(path: Path, name: str) -> Callable[..., Any]:
-    if not path.is_file():
-        raise InputError(f"{path}: No such file or directory")
-    module_name = f"_{path.stem}" if path.stem in sys.stdlib_module_names else path.stem
-    spec = importlib.util.spec_from_file_location(module_name, path.resolve())
-    assert spec and spec.loader
-    module = sys.modules[module_name] = importlib.util.module_from_spec(spec)
-    sys.path.append(str(path.resolve().parent))
-    spec.loader.exec_module(module)
-    factory: Callable[..., Any] | None = getattr(module, name, None)
-    if not callable(factory):
-        raise InputError(f"{path}: it defines no function or class named {name!r}")
-    return factory
-
-
-def _convert(factory: Callable[..., Any], arguments: list[str]) -> list[Any]:
-    """The arguments, as numbers, truths or paths where the factory's annotations ask for those."""
-    signature = inspect.signature(factory)
-    try:
-        given = signature.bind(*arguments).arguments
-        return [
-            _converter(signature.parameters[name].annotation)(word)
-            for name, words in given.items()
-            for word in ([words] if isinstance(words, str) else words)
-        ]
-    except (TypeError, ValueError) as error:
-        raise InputError(
-            f"the arguments do not fit {factory.__name__}{signature}: {error}"
-        ) from None
-
-
-def _converter(annotation: Any) -> Callable[[str], Any]:
-    """It goes by the names in the annotation, which may be text or a union with None."""
-    names = re.findall(r"\w+", getattr(annotation, "__name__", str(annotation)))
-    converters: dict[str, Any] = {
-        "str": str,
-        "float": float,
-        "int": int,
-        "Path": Path,
-        "bool": _truth,
-    }
-    return next((converters[name] for name in converters if name in names), str)
-
-
-def _truth(word: str) -> bool:
-    if word.lower() not in ("true", "false", "1", "0"):
-        raise ValueError(f"{word!r} is neither true nor false")
-    return word.lower() in ("true", "1")
-
-
-def _make(factory: Callable[..., Any], values: list[Any]) -> pebblpy.BaseProblem[Any]:
-    try:
-        problem = factory(*values)
-    except FileNotFoundError as error:
-        raise InputError(f"{error.filename}: {error.strerror}") from None
-    if not isinstance(problem, pebblpy.BaseProblem):
-        raise InputError(f"{factory.__name__} must return a pebblpy.Problem, not {problem!r:.80}")
-    return problem
+    formulation = pebblpy.on_root(comm, lambda: read_formulation(kind, path))
+    parsed_at = pebblpy.clock()
+    return Loaded(exact_problem(formulation, **aid), parsed_at)

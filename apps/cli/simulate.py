@@ -9,16 +9,19 @@ import pebblpy
 from pebblpy.units import parse_duration
 
 from . import kinds, options
+from .bundles import with_options
 from .display import percentage
 from .shell import open_shell
-from .solve import result_fields, summary, title
+from .solve import result_fields, search_keywords, summary
 
 PROBE_SECONDS = 2.0
 
 
+@with_options("source", kinds.Source)
+@with_options("keywords", search_keywords)
 def simulate(
-    kind: kinds.Kind,
-    arguments: kinds.Arguments = None,
+    source: kinds.Source,
+    keywords: pebblpy.Keywords,
     ranks: Annotated[int, Option(metavar="N", help="How many ranks to simulate.")] = 64,
     node_seconds: Annotated[
         str | None,
@@ -28,35 +31,11 @@ def simulate(
     jitter: Annotated[
         float, Option(metavar="X", help="Spread of the latency's logarithm; try 3 to find races.")
     ] = pebblpy.Machine.jitter,
-    method: kinds.Method = None,
-    max_degree: kinds.MaxDegree = None,
-    best: options.Best = None,
-    within_abs: options.WithinAbs = None,
-    within_rel: options.WithinRel = None,
-    cutoff: options.Cutoff = None,
-    gap: options.Gap = 0.0,
-    time_limit: options.TimeLimit = None,
-    node_limit: options.NodeLimit = None,
-    order: options.Order = None,
-    cluster_size: options.ClusterSize = pebblpy.Options.cluster_size,
-    seed: options.Seed = 0,
     report: options.Report = None,
     as_json: options.Json = False,
     quiet: options.Quiet = False,
 ) -> None:
     """Replay a parallel search in virtual time, to debug it or to size a job."""
-    keywords = pebblpy.Keywords(
-        best=best,
-        within_abs=within_abs,
-        within_rel=within_rel,
-        cutoff=cutoff,
-        gap=gap,
-        time_limit=time_limit,
-        node_limit=node_limit,
-        order=order,
-        cluster_size=cluster_size,
-        seed=seed,
-    )
     options.checked(keywords)
     machine = pebblpy.Machine(
         ranks, parse_duration(node_seconds or 1), parse_duration(latency), jitter
@@ -65,20 +44,21 @@ def simulate(
         if not shell.is_root:
             return
         shell.comm = None  # a simulation needs one process, however many were launched
-        shell.check_outputs(report, inputs=kinds.files_named(kind, arguments or []))
-        loaded = kinds.load(kind, arguments or [], method, max_degree, None)
+        shell.check_outputs(report, inputs=source.files)
+        # Every simulated rank that is idle would run its sampler for real.
+        loaded = source._replace(heuristic=source.heuristic or "none").load(None)
         cost = machine.node_seconds if node_seconds else _measure(loaded.problem, keywords)
         machine = replace(machine, node_seconds=cost)
         keywords["progress"] = shell.display.search_progress
         result = pebblpy.simulate(loaded.problem, machine, **keywords)
 
-        name = f"Simulation of {title(kind, arguments)}"
+        name = f"Simulation of {source.title}"
         shell.save(report, lambda: pebblpy.report_page(result, name))
         busy = result.statistics.busy_share
         fields = result_fields(result, loaded)
         fields |= {"simulated": True, "node_seconds": cost, "busy_share": busy}
         heading = (
-            f"A simulation, with --node-seconds {cost:g} --seed {seed}. "
+            f"A simulation, with --node-seconds {cost:g} --seed {keywords['seed']}. "
             f"The ranks searched for {percentage(busy)} of the time."
         )
         shell.show(fields, f"{heading}\n{summary(result, fields['solutions'])}")

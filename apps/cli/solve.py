@@ -3,24 +3,21 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, cast
 
 from typer import Option
 
 import pebblpy
 
 from . import kinds, options
+from .bundles import with_options
 from .display import number, percentage
 from .shell import open_shell, plain_data, save, to_json
 
 MOST_SOLUTIONS_PRINTED = 100
 
 
-def solve(
-    kind: kinds.Kind,
-    arguments: kinds.Arguments = None,
-    method: kinds.Method = None,
-    max_degree: kinds.MaxDegree = None,
+def search_keywords(
     best: options.Best = None,
     within_abs: options.WithinAbs = None,
     within_rel: options.WithinRel = None,
@@ -28,16 +25,26 @@ def solve(
     gap: options.Gap = 0.0,
     time_limit: options.TimeLimit = None,
     node_limit: options.NodeLimit = None,
+    order: options.Order = None,
+    cluster_size: options.ClusterSize = pebblpy.Options.cluster_size,
+    seed: options.Seed = 0,
+) -> pebblpy.Keywords:
+    """The options that `solve` and `simulate` share, which are named as the engine's are."""
+    return cast(pebblpy.Keywords, dict(locals()))
+
+
+@with_options("source", kinds.Source)
+@with_options("keywords", search_keywords)
+def solve(
+    source: kinds.Source,
+    keywords: pebblpy.Keywords,
     memory_limit: Annotated[
         str | None,
         Option(metavar="SIZE", help="For each process, such as 4GB. By default its fair share."),
     ] = None,
     checkpoint: options.Checkpoint = None,
     checkpoint_every: options.CheckpointEvery = "10m",
-    order: options.Order = None,
     workers: options.Workers = 1,
-    cluster_size: options.ClusterSize = pebblpy.Options.cluster_size,
-    seed: options.Seed = 0,
     output: Annotated[
         Path | None,
         Option("--output", "-o", metavar="FILE", help="Keep the solutions here, as JSON."),
@@ -47,27 +54,12 @@ def solve(
     quiet: options.Quiet = False,
 ) -> None:
     """Find a proven optimum, or list the best solutions."""
-    keywords = pebblpy.Keywords(
-        best=best,
-        within_abs=within_abs,
-        within_rel=within_rel,
-        cutoff=cutoff,
-        gap=gap,
-        time_limit=time_limit,
-        node_limit=node_limit,
-        memory_limit=memory_limit,
-        checkpoint=checkpoint,
-        checkpoint_every=checkpoint_every,
-        order=order,
-        cluster_size=cluster_size,
-        seed=seed,
-    )
+    keywords["memory_limit"] = memory_limit
+    keywords["checkpoint"], keywords["checkpoint_every"] = checkpoint, checkpoint_every
     seconds_allowed = options.checked(keywords).time_limit
     with open_shell(as_json, quiet) as shell:
-        shell.check_outputs(
-            output, report, inputs=kinds.files_named(kind, arguments or []), folder=checkpoint
-        )
-        loaded = kinds.load(kind, arguments or [], method, max_degree, shell.comm)
+        shell.check_outputs(output, report, inputs=source.files, folder=checkpoint)
+        loaded = source.load(shell.comm)
         set_up = pebblpy.clock() - loaded.parsed_at
 
         def keep(solutions: Sequence[pebblpy.Solution[Any]]) -> None:
@@ -84,17 +76,14 @@ def solve(
         if shell.is_root:
             fields = result_fields(result, loaded)
             shell.save(output, lambda: to_json(fields))
-            shell.save(report, lambda: pebblpy.report_page(result, title(kind, arguments)))
+            shell.save(report, lambda: pebblpy.report_page(result, source.title))
             shell.show(fields, summary(result, fields["solutions"]))
         shell.finish(result.status)
 
 
-def title(kind: str, arguments: list[str] | None) -> str:
-    return " ".join([kind, *(arguments or [])])
-
-
 def result_fields(result: pebblpy.Result[Any], loaded: kinds.Loaded) -> dict[str, Any]:
-    return {**result.to_dict(), "solutions": _shown(result.solutions, loaded)}
+    fields = replace(result, solutions=result.solutions[:1]).to_dict()
+    return fields | {"solutions": _shown(result.solutions, loaded)}
 
 
 def summary(result: pebblpy.Result[Any], solutions: list[dict[str, Any]]) -> str:

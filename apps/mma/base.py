@@ -22,7 +22,9 @@ class MonomialProblem(BaseProblem[Monomial]):
     sense = "maximize"
     releases_gil = True
 
-    def __init__(self, instance: Instance, max_degree: int | None = None) -> None:
+    def __init__(
+        self, instance: Instance, max_degree: int | None = None, heuristic: Any = None
+    ) -> None:
         self.instance = instance
         self.max_degree = max_degree
         self.covers = Covers(instance, max_degree)

@@ -8,6 +8,7 @@ import numpy as np
 from pebblpy import DivisibleProblem, context
 from pebblpy.compiled import Words
 
+from ..anneal.finder import Heuristic
 from .base import MonomialProblem
 from .bits import words_for
 from .classes import COMPLEMENTED, EXCLUDED, FREE, IN, NO_SPLIT, Finding, best_split
@@ -33,8 +34,10 @@ class PublishedMMA(MonomialProblem, DivisibleProblem[Partition, Monomial]):
     It is far slower than `DominanceMMA`. Its large, even trees suit studies of scaling.
     """
 
-    def __init__(self, instance: Instance, max_degree: int | None = None) -> None:
-        super().__init__(instance, max_degree)
+    def __init__(
+        self, instance: Instance, max_degree: int | None = None, heuristic: Heuristic = None
+    ) -> None:
+        super().__init__(instance, max_degree, heuristic)
         features = instance.features[instance.weights > 0]
         padding = 64 * words_for(features.shape[1]) - features.shape[1]
         packed = np.packbits(np.pad(features, ((0, 0), (0, padding))), axis=1, bitorder="little")
