@@ -1,0 +1,155 @@
+"""`pebblpy anneal`, and what every command that solves a formulation shares."""
+
+import sys
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+from typer import Argument, Exit, Option
+
+import pebblpy
+from pebblpy.lazy import import_extra
+
+from ..anneal.methods import METHODS
+from . import options
+from .display import number
+from .shell import open_shell, to_json
+
+if TYPE_CHECKING:
+    from ..anneal.formulation import Answer, Formulation
+
+DEFAULT_SECONDS = 5
+DEFAULT_SECONDS_WITH_TARGET = 60
+MOST_CHARACTERS_PRINTED = 400
+PICTURED_KINDS = ("maxcut", "mis", "modularity")
+
+Method = Annotated[str, Option(metavar="NAME", help=f"One of {', '.join(METHODS)}.")]
+TimeLimit = Annotated[
+    str | None,
+    Option(metavar="T", help="Such as 90s, 10m or 2h. By default 5s, or 1m with --target."),
+]
+Target = Annotated[float | None, Option(metavar="V", help="Stop on reaching this value.")]
+Device = Annotated[Literal["cpu", "gpu"], Option(help="Where the method runs.")]
+Output = Annotated[
+    Path | None, Option("--output", "-o", metavar="FILE", help="Write the result here, as JSON.")
+]
+Plot = Annotated[
+    Path | None, Option(metavar="FILE", help="Draw the solution, as .png, .svg or .pdf.")
+]
+
+
+def anneal(
+    kind: Annotated[str, Argument(metavar="KIND", help="qubo, maxcut, mis, modularity or xorsat.")],
+    file: Annotated[Path, Argument(metavar="FILE", help="The instance.")],
+    method: Method = "auto",
+    time_limit: TimeLimit = None,
+    target: Target = None,
+    seed: options.Seed = 0,
+    workers: options.Workers = 1,
+    device: Device = "cpu",
+    output: Output = None,
+    plot: Plot = None,
+    as_json: options.Json = False,
+    quiet: options.Quiet = False,
+) -> None:
+    """Find a good solution quickly, without a proof."""
+    from ..anneal.files import read_formulation
+
+    if plot and kind.lower() not in PICTURED_KINDS:
+        raise pebblpy.InputError(f"--plot is for {', '.join(PICTURED_KINDS)}, not {kind}")
+    run_formulation(
+        lambda: read_formulation(kind, file),
+        inputs=(file,),
+        method=method,
+        time_limit=time_limit,
+        target=target,
+        seed=seed,
+        workers=workers,
+        device=device,
+        output=output,
+        plot=plot,
+        as_json=as_json,
+        quiet=quiet,
+    )
+
+
+def run_formulation(
+    read: Callable[[], "Formulation[Any]"],
+    *,
+    inputs: tuple[Path | str, ...],
+    time_limit: str | None,
+    output: Path | None,
+    plot: Path | None,
+    as_json: bool,
+    quiet: bool,
+    method: str = "auto",
+    effort: Mapping[str, Any] | None = None,
+    extra: Callable[[Any, "Answer[Any]"], dict[str, Any]] = lambda formulation, answer: {},
+    **keywords: Any,
+) -> None:
+    """Read on rank 0, solve, print and save. The `keywords` are target, seed, workers and device.
+
+    `effort` holds the limits of a run without `time_limit`, and `extra` gives further fields.
+    """
+    from ..anneal.formulation import NoSolutionError
+
+    if time_limit is not None:
+        effort = {"time_limit": time_limit}
+    elif effort is None:
+        aimless = keywords.get("target") is None
+        effort = {"time_limit": DEFAULT_SECONDS if aimless else DEFAULT_SECONDS_WITH_TARGET}
+    with open_shell(as_json, quiet) as shell:
+        shell.check_outputs(output, plot, inputs=inputs)
+        check_picture(plot)
+        formulation = pebblpy.on_root(shell.comm, read)
+        started = pebblpy.clock()
+
+        def progress(value: float) -> None:
+            shell.display.update(f"{pebblpy.clock() - started:.1f} s  best {number(value, 8)}")
+
+        try:
+            answer = formulation.solve(
+                method, comm=shell.comm, progress=progress, **effort, **keywords
+            )
+        except NoSolutionError as error:
+            if shell.is_root:
+                print(f"pebblpy: {error}", file=sys.stderr, flush=True)
+            shell.finish("interrupted" if pebblpy.signalled() else "failed")
+            raise Exit(1) from None
+
+        if shell.is_root:
+            fields = {name: getattr(answer, name) for name in ("status", "value", "method")}
+            fields |= extra(formulation, answer)
+            fields |= {"seconds": answer.seconds, "solution": answer.solution}
+            whole = fields | {"info": dict(answer.info)}
+            shell.save(output, lambda: to_json(whole))
+            shell.show(whole, _summary(fields))
+            if plot:
+                from ..qubo.pictures import draw
+
+                draw(formulation, answer.solution, plot)
+        shell.finish(answer.status)
+
+
+def check_picture(path: Path | None) -> None:
+    """Refuse, before the work starts, a picture that could not be drawn."""
+    if path:
+        if path.suffix.lower() not in (".png", ".svg", ".pdf"):
+            raise pebblpy.InputError(f"{path}: a picture's name must end in .png, .svg or .pdf")
+        import_extra("matplotlib", "plots")
+
+
+def _summary(fields: dict[str, Any]) -> str:
+    texts = {name: _text(value) for name, value in fields.items()}
+    texts["seconds"] = f"{fields['seconds']:.3f}"
+    width = max(map(len, texts))
+    return "\n".join(f"{name:<{width}}  {text}" for name, text in texts.items())
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, float):
+        return number(value)
+    text = value if isinstance(value, str) else to_json(value)
+    if len(text) <= MOST_CHARACTERS_PRINTED:
+        return text
+    return f"{text[:MOST_CHARACTERS_PRINTED].rpartition(' ')[0]} ... (--json and -o give all)"

@@ -1,0 +1,2 @@
+def tts() -> None:
+    pass
