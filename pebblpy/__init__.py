@@ -6,7 +6,7 @@ from .errors import InputError, ProblemError
 from .options import Keywords, Options
 from .problem import BaseProblem, DivisibleProblem, Order, Problem, Sense
 from .report import report_page
-from .result import Progress, RankStatistics, Result, Solution, Statistics, Status
+from .result import Forecast, Progress, RankStatistics, Result, Solution, Statistics, Status
 from .signals import catch_signals, signalled
 from .solver import simulate, solve
 from .transport.launcher import launcher_rank
@@ -18,6 +18,7 @@ __all__ = [
     "Communicator",
     "Context",
     "DivisibleProblem",
+    "Forecast",
     "InputError",
     "Keywords",
     "Machine",

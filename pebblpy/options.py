@@ -31,6 +31,7 @@ class Keywords(TypedDict, total=False):
     cluster_size: int | None
     seed: int | None
     progress: Callable[[Progress], None] | None
+    forecast_share: float | None
     on_solutions: Callable[[tuple[Solution[Any], ...]], None] | None
 
 
@@ -62,6 +63,8 @@ class Options:
     seed: int = 0
     progress: Callable[[Progress], None] | None = None
     """Called on rank 0, up to ten times a second."""
+    forecast_share: float = 0.012
+    """How much of rank 0's time may go into the forecasts that `progress` gets."""
     on_solutions: Callable[[tuple[Solution[Any], ...]], None] | None = None
     """Called on rank 0 with the solutions that it holds, soon after they improve."""
 
@@ -107,6 +110,7 @@ _RANGES = {
     # Past 1, a better incumbent could loosen the cutoff and call back nodes that are gone.
     "within_rel": (Real, 0, 1),
     "gap": (Real, 0, 1),
+    "forecast_share": (Real, 0, 0.5),
     "cutoff": (Real, -math.inf, math.inf),
     "node_limit": (Integral, 0, math.inf),
     "cluster_size": (Integral, 1, math.inf),

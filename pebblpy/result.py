@@ -24,6 +24,18 @@ def relative_gap(value: float | None, bound: float) -> float:
 
 
 @dataclass(frozen=True)
+class Forecast:
+    """What is left of a search. Four times in five, the seconds are between `low` and `high`."""
+
+    share_done: float
+    """Of the nodes, with those of earlier runs."""
+    seconds_left: float
+    low: float
+    high: float
+    nodes_left: float
+
+
+@dataclass(frozen=True)
 class Progress:
     """A moment of the search. In parallel, the bound is an estimate from the latest reports."""
 
@@ -32,6 +44,8 @@ class Progress:
     open_nodes: int
     value: float | None
     bound: float
+    forecast: Forecast | None = None
+    """Made only for a `progress` callback, and once enough is known."""
 
     @property
     def gap(self) -> float:
@@ -48,6 +62,8 @@ class RankStatistics:
     heuristic: float = 0.0
     messaging: float = 0.0
     """All the rest: messages, and the engine's own bookkeeping."""
+    forecasting: float = 0.0
+    """The part of `messaging` that went into forecasts."""
     idle: float = 0.0
     nodes: int = 0
     messages: int = 0

@@ -10,9 +10,10 @@ from .errors import InputError
 from .fingerprint import digests_for_ranks
 from .memory import MemoryGauge
 from .options import Keywords, Options
+from .parallel.exchange import exchanges_data
 from .parallel.layout import Layout
 from .parallel.post import Host
-from .parallel.rank import Rank, exchanges_data
+from .parallel.rank import Rank
 from .problem import BaseProblem, SolutionT
 from .result import Result
 from .signals import catch_signals

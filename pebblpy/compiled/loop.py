@@ -27,6 +27,7 @@ STATE = np.dtype(
         ("enumerating", np.bool_),
         ("overflowed", np.bool_),
         ("must_report", np.bool_),
+        ("probing", np.bool_),
     ],
     align=True,
 )
@@ -107,6 +108,18 @@ def _copy_to_row(words: Words, table: Words, row: int) -> None:
 
 
 @kernel(allocates=False)
+def _turn_to_last_child(search: Search, slot: int) -> bool:
+    """Reverse the children, which lie from `slot` up. Returns whether a probe goes on."""
+    nodes, bounds, top = search.nodes, search.bounds, search.state.stacked - 1
+    for low in range(slot, (slot + top + 1) // 2):
+        high = top - (low - slot)
+        bounds[low], bounds[high] = bounds[high], bounds[low]
+        for word in range(nodes.shape[1]):
+            nodes[low, word], nodes[high, word] = nodes[high, word], nodes[low, word]
+    return bool(top > slot and bounds[top] < search.state.cutoff)
+
+
+@kernel(allocates=False)
 def run_slice(
     step: Callable[[Any, Words, Search], None],
     data: Any,
@@ -119,6 +132,7 @@ def run_slice(
 
     It returns early when a solution may move an enumeration's cutoff, since only the repository
     can tell a duplicate, and when a buffer overflows, with that node back on the stack.
+    A probe follows only last children, as `Explorer.follow_spine` says.
     """
     state = search.state
     expanded = 0
@@ -137,6 +151,6 @@ def run_slice(
             state.stacked = slot + 1
             break
         expanded += 1
-        if state.must_report:
+        if (state.probing and not _turn_to_last_child(search, slot)) or state.must_report:
             break
     return expanded

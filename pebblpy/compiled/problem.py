@@ -41,7 +41,10 @@ class CompiledProblem(BaseProblem[SolutionT], ABC):
 
     @abstractmethod
     def workspace(self) -> tuple[Any, ...]:
-        """The step's `data`: a plain tuple of numbers and arrays, made once for each worker."""
+        """The step's `data`: a plain tuple of numbers and arrays, made once for each worker.
+
+        The probes behind a forecast get one of their own.
+        """
 
     @abstractmethod
     def decode(self, value: float, words: Words) -> tuple[float, SolutionT]:

@@ -12,6 +12,10 @@ PERIOD_PER_RANK = 0.002
 """Every rank hears from every other, so more ranks take longer between turns."""
 
 
+def exchanges_data(problem: BaseProblem[Any]) -> bool:
+    return type(problem).exchange is not BaseProblem.exchange
+
+
 class Exchange:
     def __init__(self, post: Post, problem: BaseProblem[Any]) -> None:
         self._post = post

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..checkpoint.search import SearchCheckpoint
 from ..errors import InputError
+from ..forecast.forecaster import Forecaster
 from ..result import Result, Statistics, Status
 from .monitor import Monitor
 from .rendezvous import Census, Survey
@@ -28,6 +29,7 @@ class Leader:
         self._script = self._lead()
         self._monitor = Monitor(rank.repository, rank.options)
         self._checkpoint: SearchCheckpoint | None = None
+        self._forecaster: Forecaster | None = None
         self._resumed_nodes = 0
         self._round = 0
         self._fair_share = 0.0
@@ -108,6 +110,9 @@ class Leader:
 
     def _search(self) -> Script[Result[Any] | InputError]:
         rank = self._rank
+        if rank.options.progress and rank.options.forecast_share:
+            self._forecaster = Forecaster(rank, self._resumed_nodes)
+            self._monitor.forecast = self._forecaster.forecast
         while True:
             yield Resume(rank.stop_reason)
             yield from self._balance()
@@ -146,6 +151,8 @@ class Leader:
             self._fair_share = census.open_nodes / len(layout.seats)
             rank.rendezvous.pair_up(self._round, census)
             nodes = self._resumed_nodes + expanded
+            if self._forecaster:
+                yield from self._forecaster.advance(nodes, census.bound)
             self._monitor.observe(rank.seconds, nodes, census.open_nodes, census.bound)
             interval = min(rank.hub.slice_seconds / 4, SURVEY_EVERY_AT_MOST)
             self._survey_at = rank.seconds + max(interval, SURVEY_EVERY_AT_LEAST)

@@ -1,10 +1,11 @@
 """Keeps the history of a search on rank 0, and calls the user's callbacks at a measured pace."""
 
 import math
+from collections.abc import Callable
 from time import perf_counter
 
 from ..options import Options
-from ..result import Progress
+from ..result import Forecast, Progress
 from ..search.repository import Repository
 
 CALLBACK_EVERY = 0.1
@@ -23,6 +24,7 @@ class Monitor:
         self._progress_at = CALLBACK_EVERY
         self._solutions_at = 0.0
         self._published_revision = 0
+        self.forecast: Callable[[], Forecast | None] = lambda: None
 
     def observe(self, seconds: float, nodes: int, open_nodes: int, bound: float) -> None:
         if seconds >= self._record_at:
@@ -46,7 +48,8 @@ class Monitor:
         repository = self._repository
         value = repository.value(repository.best) if repository.best < math.inf else None
         bound = repository.value(min(bound, repository.best))
-        return Progress(seconds, nodes, max(open_nodes, 0), value, bound)
+        forecast = self.forecast() if open_nodes else None
+        return Progress(seconds, nodes, max(open_nodes, 0), value, bound, forecast)
 
     def _publish_solutions(self, seconds: float) -> None:
         repository, callback = self._repository, self._options.on_solutions

@@ -33,7 +33,7 @@ class Post:
         self.parent = layout.parent(self.rank)
         self.children = layout.children(self.rank)
         self.child_hubs = layout.child_hubs(self.rank)
-        self.now = host.now
+        self.now, self.charge = host.now, host.charge
 
         self.sent = 0
         self.received = 0

@@ -1,19 +1,21 @@
 """One rank: its parts wired together. A serial search is a rank with no peers."""
 
 import math
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, Literal
 
 from ..context import Context
 from ..errors import InputError
 from ..memory import MemoryGauge, Pressure
 from ..options import Options
-from ..problem import BaseProblem, DivisibleProblem, Problem
+from ..problem import BaseProblem, DivisibleProblem
 from ..result import RankStatistics, Result, Status
-from ..search.explorer import Explorer
+from ..search.choice import explorer_for
 from ..search.plain import PlainExplorer
 from ..search.repository import Repository, as_number
 from ..signals import signalled
-from .exchange import Exchange
+from .exchange import Exchange, exchanges_data
 from .hub import Hub
 from .incumbents import Incumbents
 from .layout import Layout
@@ -43,7 +45,7 @@ class Rank:
         self._host = host
         self._memory = memory
         self.repository = Repository(problem, options)
-        self.explorer = _explorer_for(problem, self.repository, options)
+        self.explorer = explorer_for(problem, self.repository, options.order or problem.order)
 
         self.post = post = Post(host, layout)
         post.route({Stop: lambda _, message: self.stop(message.reason)})
@@ -66,7 +68,7 @@ class Rank:
 
         role: Any = "worker" if not self.hub else "working hub" if self.worker else "hub"
         self.statistics = RankStatistics(host.rank, role)
-        self.context = _RankContext(self)
+        self.context = self.context_with(self.repository)
         self.phase: Literal["starting", "searching", "suspended"] = "starting"
         self.stop_reason: Status | None = None
         self.outcome: Result[Any] | InputError | None = None
@@ -168,6 +170,15 @@ class Rank:
         self.statistics.busy += seconds
         return seconds
 
+    @contextmanager
+    def forecasting(self) -> Iterator[None]:
+        started = self._host.now()
+        yield
+        self.statistics.forecasting += self._host.now() - started
+
+    def context_with(self, repository: Repository) -> Context:
+        return _RankContext(self, repository)
+
     def close_statistics(self) -> RankStatistics:
         own = self.statistics
         own.nodes, own.messages = self.expanded, self.post.sent + self.post.received
@@ -216,26 +227,10 @@ class Rank:
         return True
 
 
-def exchanges_data(problem: BaseProblem[Any]) -> bool:
-    return type(problem).exchange is not BaseProblem.exchange
-
-
-def _explorer_for(problem: BaseProblem[Any], repository: Repository, options: Options) -> Explorer:
-    order = options.order or problem.order
-    if isinstance(problem, Problem):
-        return PlainExplorer(problem, repository, order)
-    # Imported here, so that a plain problem does not wait for numba.
-    from ..compiled import CompiledProblem
-    from ..search.sliced import SlicedExplorer
-
-    assert isinstance(problem, CompiledProblem)
-    return SlicedExplorer(problem, repository, order)
-
-
 class _RankContext(Context):
-    def __init__(self, rank: Rank) -> None:
+    def __init__(self, rank: Rank, repository: Repository) -> None:
         self._of = rank
-        self._repository = rank.repository
+        self._repository = repository
         self.rank, self.ranks = rank.post.rank, rank.post.layout.ranks
 
     @property

@@ -2,13 +2,25 @@
 
 import math
 from abc import ABC, abstractmethod
+from collections import deque
 from collections.abc import Iterator
 from itertools import chain
-from typing import Any
+from random import Random
+from typing import Any, NamedTuple
 
 from ..problem import Order
 from .pool import OpenNode, Pool
 from .repository import Repository
+
+EXPANSIONS_KEPT = 512
+
+
+class Expansion(NamedTuple):
+    """What became of a node."""
+
+    inherited_bound: float
+    bound: float
+    children: int
 
 
 class Explorer(ABC):
@@ -19,6 +31,8 @@ class Explorer(ABC):
         self.order = order
         self.pool = Pool(repository, breadth_first=order == "breadth")
         self.short_of_memory = False
+        self.expansions: deque[Expansion] = deque(maxlen=EXPANSIONS_KEPT)
+        """Some of the latest, if the loop is in Python."""
 
     @property
     def best_first(self) -> bool:
@@ -57,6 +71,11 @@ class Explorer(ABC):
         self._surface()
         return self.pool.take(len(self.pool))
 
+    def sample(self, count: int, random: Random) -> Iterator[tuple[OpenNode, float]]:
+        """The stack, and a sample of the pool, with how many nodes each stands for."""
+        yield from ((node, 1.0) for node in self._stack_bottom(self._stack_size()))
+        yield from self.pool.sample(count, random)
+
     def _surface(self) -> None:
         """End a dive."""
         for node in self._unstack(self._stack_size()):
@@ -75,6 +94,14 @@ class Explorer(ABC):
     @abstractmethod
     def run(self, nodes: int, seconds: float) -> int:
         """Expand at most so many nodes, for about so long, and return how many it was."""
+
+    @abstractmethod
+    def follow_spine(self, head: OpenNode, nodes: int) -> tuple[int, list[OpenNode]]:
+        """For a probe, in a depth-first explorer of its own: expand a node, then its last child,
+        and so on, while there are two children or more, for at most so many nodes.
+
+        Returns how many it was, and the children that it left, in the order of a search.
+        """
 
     @abstractmethod
     def pack(self, node: Any) -> Any:

@@ -7,7 +7,7 @@ from typing import Any
 
 from ..errors import ProblemError
 from ..problem import Order, Problem
-from .explorer import Explorer
+from .explorer import Expansion, Explorer
 from .pool import OpenNode
 from .repository import Repository, as_number
 
@@ -26,13 +26,31 @@ class PlainExplorer(Explorer):
     def run(self, nodes: int, seconds: float) -> int:
         deadline = perf_counter() + seconds
         next_node, expand, prepare = self.next_node, self.expand, self._problem.prepare
-        expanded = 0
-        while expanded < nodes and (chosen := next_node()):
+        if not nodes or not (chosen := next_node()):
+            return 0
+        self._expand_on_record(*chosen)  # one in a slice costs nothing, and slow nodes are all seen
+        expanded = 1
+        while expanded < nodes and perf_counter() < deadline and (chosen := next_node()):
             expand(chosen[0], chosen[1], prepare(chosen[2]))
             expanded += 1
-            if perf_counter() >= deadline:
-                break
         return expanded
+
+    def follow_spine(self, head: OpenNode, nodes: int) -> tuple[int, list[OpenNode]]:
+        left, expanded = [head], 0
+        while expanded < nodes and not self.repository.prunes(left[-1][0]):
+            bound, depth, node = left.pop()
+            self.expand(bound, depth, self._problem.prepare(node))
+            expanded += 1
+            children, self._stack = self._stack, []
+            left += reversed(children)
+            if len(children) < 2:
+                break
+        return expanded, [node for node in left if not self.repository.prunes(node[0])]
+
+    def _expand_on_record(self, inherited: float, depth: int, node: Any) -> None:
+        waiting = len(self)
+        bound = self.expand(inherited, depth, self._problem.prepare(node))
+        self.expansions.append(Expansion(inherited, bound, len(self) - waiting))
 
     def next_node(self) -> OpenNode | None:
         if self._stack and not self.diving:
@@ -43,9 +61,10 @@ class PlainExplorer(Explorer):
                 return chosen
         return self.pool.pop()
 
-    def expand(self, parent_bound: float, depth: int, node: Any) -> None:
+    def expand(self, parent_bound: float, depth: int, node: Any) -> float:
+        """Returns the node's own bound."""
         problem, repository = self._problem, self.repository
-        bound = problem.bound(node)
+        bound: float = problem.bound(node)
         if type(bound) is not float and type(bound) is not int:
             bound = as_number(bound)
         if bound != bound or bound is None:
@@ -54,11 +73,11 @@ class PlainExplorer(Explorer):
         if bound < parent_bound:
             bound = parent_bound
         if repository.prunes(bound):
-            return
+            return bound
         for value, solution in problem.solutions(node) or ():
             repository.offer(value, solution)
         if repository.prunes(bound):
-            return
+            return bound
         children = list(problem.branch(node) or ())
         if self.order != "breadth" or self.diving:
             children.reverse()  # the newest is served first
@@ -67,6 +86,7 @@ class PlainExplorer(Explorer):
         else:
             for child in children:
                 self.pool.push(bound, depth + 1, child)
+        return bound
 
     def pack(self, node: Any) -> Any:
         return self._problem.pack(node)

@@ -3,6 +3,7 @@
 import heapq
 import math
 from collections.abc import Iterator
+from random import Random
 from typing import Any
 
 from .repository import Repository
@@ -64,6 +65,14 @@ class Pool:
         for kept in best[:alternating:2]:
             self.push(*kept)
         return best[1:alternating:2] + best[alternating:]
+
+    def sample(self, count: int, random: Random) -> Iterator[tuple[OpenNode, float]]:
+        """Up to `count` nodes from each level of the heap, with how many each stands for."""
+        first = 0
+        while level := range(first, min(2 * first + 1, len(self._heap))):
+            chosen = random.sample(level, count) if len(level) > count else level
+            yield from ((self._heap[index][2:], len(level) / len(chosen)) for index in chosen)
+            first = level.stop
 
     def bound(self) -> float:
         """No node here has a lower bound. After a forced `sweep`, one has this bound."""

@@ -62,6 +62,11 @@ class SlicedExplorer(Explorer):
             self._calibrate(count, now - before, seconds)
         return expanded
 
+    def follow_spine(self, head: OpenNode, nodes: int) -> tuple[int, list[OpenNode]]:
+        self._state["probing"] = True
+        self._stack_only(head)
+        return self._call(nodes), self._unstack(self._stack_size())
+
     def _compile(self) -> Callable[..., int]:
         if numba.config.DISABLE_JIT:
             return run_slice
@@ -82,13 +87,16 @@ class SlicedExplorer(Explorer):
             return True
         if not (chosen := self.pool.pop()):
             return False
+        self._stack_only(chosen)
+        self._left_in_dive = self._problem.nodes_per_dive
+        return True
+
+    def _stack_only(self, chosen: OpenNode) -> None:
         search = self._search
         search.bounds[0], search.depths[0], node = chosen
         search.nodes[0, : self._words] = np.frombuffer(node, np.int64)
         search.nodes[0, self._words :] = 0
         self._state["stacked"] = 1
-        self._left_in_dive = self._problem.nodes_per_dive
-        return True
 
     def _call(self, budget: int) -> int:
         state, search, repository = self._state, self._search, self.repository

@@ -1,0 +1,146 @@
+"""Rank 0's forecasts: it samples the open nodes of all ranks, and sizes their trees on the side.
+
+Nothing that a probe finds reaches the search, and no open node carries anything for it. So the
+search is the same with and without, and a resumed one is forecast like any other.
+"""
+
+import copy
+import math
+from collections.abc import Iterator
+from functools import cached_property
+from random import Random
+from typing import TYPE_CHECKING
+
+from .. import codec
+from ..context import speaking_for
+from ..parallel.exchange import exchanges_data
+from ..parallel.waves import Script
+from ..result import Forecast
+from ..search.choice import explorer_for
+from ..search.explorer import Explorer
+from ..search.repository import Repository
+from .gathering import Sample, TakeSample
+from .outlook import Mark, Outlook, Sounding
+from .probe import ENDLESS, Probe
+from .replay import size_by_gap
+from .sampling import Pick
+
+if TYPE_CHECKING:
+    from ..parallel.rank import Rank
+
+NARROWEST, WIDEST = 12, 256
+"""How many nodes of each generation a probe follows."""
+PROBE_ERROR = 1.5
+"""In natural logarithms, at a width of 1. It falls with the root of the width."""
+REPLAY_ERROR = 0.6
+FEWEST_PROBED_NODES = 100
+"""No probe starts before there is time for so many."""
+LARGEST_ADVANCE = 6
+"""A run that is sure to be long may spend its share early, at up to this many times the pace."""
+MOST_SHARE = 0.5
+SHORTEST_PAUSE, LONGEST_PAUSE = 0.05, 60.0
+SLICE_SECONDS = 0.005
+
+
+class Forecaster:
+    def __init__(self, rank: "Rank", resumed_nodes: int) -> None:
+        self._rank = rank
+        self._resumed_nodes = resumed_nodes
+        self._repository = Repository(rank.problem, rank.options)
+        self._random = Random(rank.options.seed)
+        self._outlook = Outlook()
+        self._now = Mark(0.0, 0, math.inf, -math.inf)
+        self._probing: Iterator[int] | None = None
+        self._width = NARROWEST
+        self._spent_before_probe = -math.inf
+        self._sample_at = SHORTEST_PAUSE
+        self._surely_until = 0.0
+
+    def forecast(self) -> Forecast | None:
+        return self._outlook.forecast(self._now, whole_values=self._rank.repository.best % 1 == 0)
+
+    def advance(self, nodes: int, bound: float) -> Script[None]:
+        """Hear where the search stands, and do a slice of work if that is within the share."""
+        rank = self._rank
+        cutoff = min(rank.repository.cutoff, self._repository.cutoff)
+        self._now = Mark(rank.seconds - rank.statistics.forecasting, nodes, cutoff, bound)
+        self._outlook.note(self._now)
+        if rank.seconds >= self._sample_at and self._credit() > 0 and self._speed():
+            sample: Sample = yield TakeSample(4 * self._width, self._random.getrandbits(32))
+            with rank.forecasting():
+                self._take_in(sample)
+                self._plan()
+        if self._probing and (credit := self._credit()) > 0:
+            with rank.forecasting(), speaking_for(rank.context_with(self._repository)):
+                self._work(self._probing, rank.seconds + min(credit, SLICE_SECONDS))
+
+    def _speed(self) -> float:
+        """One worker's nodes a second."""
+        return self._outlook.speed(self._now) / len(self._rank.post.layout.seats)
+
+    def _allowance(self, seconds: float) -> float:
+        """How long forecasts may have taken by a time."""
+        horizon = min(max(self._surely_until, seconds), LARGEST_ADVANCE * seconds)
+        return min(self._rank.options.forecast_share * horizon, MOST_SHARE * seconds)
+
+    def _credit(self, ahead: float = 0.0) -> float:
+        """What is left of the allowance, once the run has grown by the share `ahead`."""
+        rank = self._rank
+        return self._allowance((1 + ahead) * rank.seconds) - rank.statistics.forecasting
+
+    def _plan(self) -> None:
+        rank, pause = self._rank, min(self._rank.seconds / 3, LONGEST_PAUSE)
+        if forecast := self.forecast():
+            pause = min(pause, forecast.seconds_left / 3)
+            until = min(rank.seconds + forecast.low / 2, rank.options.time_limit)
+            self._surely_until = until if rank.options.node_limit is None else 0.0
+        self._sample_at = rank.seconds + max(pause, SHORTEST_PAUSE)
+
+    def _take_in(self, sample: Sample) -> None:
+        at = self._now._replace(nodes=self._resumed_nodes + sample.expanded)
+        if not (picks := [pick for pick in sample.picks if pick.bound < at.cutoff]):
+            return
+        hope = self._outlook.improvement(at)
+        if self._rank.repository.cutoff == math.inf:  # a probe's solutions are seldom good
+            hope = max(hope, (at.cutoff - at.bound) / 2)
+        widest = at.cutoff - min(pick.bound for pick in picks)
+        if size := size_by_gap(sample.expansions, at.cutoff, widest):
+            left, hoped = (
+                sum(pick.weight * size(at.cutoff - pick.bound - gain) for pick in picks)
+                for gain in (0, hope)
+            )
+            self._outlook.replayed.append(Sounding(at, left, hoped, REPLAY_ERROR))
+        affordable = self._allowance(self._rank.seconds) * self._speed() >= FEWEST_PROBED_NODES
+        if affordable and not self._probing and all(pick.node is not None for pick in picks):
+            self._probing = self._probe(at, picks, hope)
+
+    def _probe(self, at: Mark, picks: list[Pick], hope: float) -> Iterator[int]:
+        rank, own, explorer = self._rank, self._repository, self._explorer
+        own.restart_from([e for e in (own.incumbent, rank.repository.incumbent) if e])
+        own.tighten(rank.repository.best, rank.repository.kth)
+        last_cost = rank.statistics.forecasting - self._spent_before_probe
+        growth = min(self._credit(ahead=0.2) / max(last_cost, 1e-9), 4)
+        self._width = width = int(min(max(growth * self._width, NARROWEST), WIDEST))
+        picks = [pick._replace(node=explorer.unpack(codec.decode(pick.node))) for pick in picks]
+        probe = Probe(picks, width, at.cutoff - hope)
+        self._spent_before_probe = rank.statistics.forecasting
+        yield from probe.steps(explorer, self._random, 1 + int(self._speed() * SLICE_SECONDS / 4))
+        # Without a cutoff the tree says little, unless it seems to have no solution at all.
+        if probe.nodes and (at.cutoff < math.inf or (own.cutoff == math.inf and probe.nodes < ENDLESS)):
+            error = PROBE_ERROR / math.sqrt(width)
+            self._outlook.probed.append(Sounding(at, probe.nodes, probe.hoped_nodes, error))
+
+    def _work(self, probing: Iterator[int], deadline: float) -> None:
+        for expanded in probing:
+            self._rank.post.charge(expanded)
+            if self._rank.seconds >= deadline:
+                return
+        self._probing = None
+        self._plan()
+
+    @cached_property
+    def _explorer(self) -> Explorer:
+        problem = self._rank.problem
+        # A problem that exchanges data learns as it goes, and must not learn from a probe.
+        own = copy.deepcopy(problem) if exchanges_data(problem) else problem
+        return explorer_for(own, self._repository, "depth")
