@@ -26,6 +26,12 @@ class BaseProblem(Generic[SolutionT]):
     tolerance: float | None = None
     """Values this close are ties. None means 1e-12 of the value, and integers are exact."""
 
+    any_ties: bool = False
+    """Whether, with ``best=k``, any of the solutions that tie with the k-th will do.
+
+    Otherwise the search visits them all, so that every run lists the same ones.
+    """
+
     releases_gil: bool = False
     """Whether the work is done outside the GIL, so that ``workers=N`` is of use."""
 

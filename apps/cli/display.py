@@ -60,6 +60,13 @@ class Display(logging.Handler):
         else:
             self._live = Console(stderr=True).status(Text(text), refresh_per_second=5)
             self._live.start()
+            sys.addaudithook(self._make_way_for_debugger)
+
+    def _make_way_for_debugger(self, event: str, _: object) -> None:
+        """The live line would erase the prompt."""
+        if event == "pdb.Pdb":
+            self.enabled = False
+            self.close()
 
 
 def number(value: float | None, digits: int = 12) -> str:

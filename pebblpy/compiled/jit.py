@@ -41,6 +41,22 @@ def kernel(function: Any = None, /, *, allocates: bool = True, **options: Any) -
     return compile_lazily(function) if function else compile_lazily
 
 
+def pass_quickly(function: Any) -> None:
+    """Spare numba its look-up of a kernel's code whenever the kernel is an argument.
+
+    That hashes every type in the signature, which for a step takes as long as many nodes.
+    """
+    latest: tuple[Any, Any] = None, None
+
+    def get_compile_result(signature: Any) -> Any:
+        nonlocal latest
+        if (known := latest)[0] is not signature:
+            known = latest = signature, type(function).get_compile_result(function, signature)
+        return known[1]
+
+    function.get_compile_result = get_compile_result
+
+
 def cache_folder() -> Path | None:
     """Where the engine's kernels are kept, or None if numba finds no folder that it can write."""
     path = _cache_for(kernel).cache_path

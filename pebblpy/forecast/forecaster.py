@@ -35,8 +35,10 @@ PROBE_ERROR = 1.5
 REPLAY_ERROR = 0.6
 FEWEST_PROBED_NODES = 100
 """No probe starts before there is time for so many."""
-LARGEST_ADVANCE = 6
+LARGEST_ADVANCE = 10
 """A run that is sure to be long may spend its share early, at up to this many times the pace."""
+SHORTEST_RUN = 2.0
+"""A shorter run may spend as much as one of this length, since a probe cannot be much smaller."""
 MOST_SHARE = 0.5
 SHORTEST_PAUSE, LONGEST_PAUSE = 0.05, 60.0
 SLICE_SECONDS = 0.005
@@ -54,7 +56,7 @@ class Forecaster:
         self._width = NARROWEST
         self._spent_before_probe = -math.inf
         self._sample_at = SHORTEST_PAUSE
-        self._surely_until = 0.0
+        self._surely_until = SHORTEST_RUN
 
     def forecast(self) -> Forecast | None:
         return self._outlook.forecast(self._now, whole_values=self._rank.repository.best % 1 == 0)
@@ -93,7 +95,8 @@ class Forecaster:
         if forecast := self.forecast():
             pause = min(pause, forecast.seconds_left / 3)
             until = min(rank.seconds + forecast.low / 2, rank.options.time_limit)
-            self._surely_until = until if rank.options.node_limit is None else 0.0
+            if rank.options.node_limit is None:
+                self._surely_until = max(until, SHORTEST_RUN)
         self._sample_at = rank.seconds + max(pause, SHORTEST_PAUSE)
 
     def _take_in(self, sample: Sample) -> None:

@@ -68,7 +68,10 @@ class PlainExplorer(Explorer):
         if type(bound) is not float and type(bound) is not int:
             bound = as_number(bound)
         if bound != bound or bound is None:
-            raise ProblemError(f"bound() returned {bound} for the node {reprlib.repr(node)}")
+            raise ProblemError(
+                f"bound() returned {bound} for the node {reprlib.repr(node)}. It must return a "
+                f"number, and {repository.value(math.inf)} for a node with no solution"
+            )
         bound *= repository.sign
         if bound < parent_bound:
             bound = parent_bound

@@ -191,6 +191,8 @@ class Repository:
         # A bound in floating point may miss an exact cost by a rounding error.
         padded = self._at_most + ROUNDING * abs(self._at_most)
         self.cutoff = min(self.below, math.nextafter(padded, math.inf))
+        if self._problem.any_ties and math.isfinite(self.kth):
+            self.cutoff = min(self.cutoff, self.kth - self.tolerance(self.kth))
 
     def _inclusive_limits(self) -> Iterable[float]:
         yield self.kth + 2 * self.tolerance(self.kth)

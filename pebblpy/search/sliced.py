@@ -9,6 +9,8 @@ import numba
 import numpy as np
 
 from ..compiled import CompiledProblem, Search
+from ..compiled.advice import advising_on, check_step
+from ..compiled.jit import pass_quickly
 from ..compiled.loop import STATE, run_slice
 from ..problem import Order
 from .explorer import Explorer
@@ -70,10 +72,13 @@ class SlicedExplorer(Explorer):
     def _compile(self) -> Callable[..., int]:
         if numba.config.DISABLE_JIT:
             return run_slice
+        check_step(self._problem, self._data)
         # With the step's type spelled out, the loop is cached, and serves every step of that type.
         data, node, search = map(numba.typeof, (self._data, self._node, self._search))
         step = numba.types.FunctionType(numba.void(data, node, search))
-        self._problem.step.compile(step.signature.args)  # type: ignore[attr-defined]
+        with advising_on(self._problem.step):
+            self._problem.step.compile(step.signature)  # type: ignore[attr-defined]
+        pass_quickly(self._problem.step)
         loop: Callable[..., int] = run_slice.compile(  # type: ignore[attr-defined]
             (step, data, search, node, node, numba.int64)
         )
@@ -103,7 +108,11 @@ class SlicedExplorer(Explorer):
         state["cutoff"], state["telling_cost"] = repository.cutoff, repository.telling_cost()
         state["found"], state["must_report"] = 0, False
         step = self._problem.step
-        count = self._run_slice(step, self._data, search, self._node, self._backup, budget)
+        try:
+            count = self._run_slice(step, self._data, search, self._node, self._backup, budget)
+        except Exception as error:
+            error.add_note(f"The step was expanding the node {self._backup.tolist()!s:.200}")
+            raise
         for slot in range(state["found"]):
             value, words = float(search.values[slot]), search.solutions[slot].copy()
             repository.offer(*self._problem.decode(value, words))
