@@ -45,6 +45,10 @@ def fit(
     node_limit: Annotated[
         int | None, Option(metavar="N", help="Nodes for exact pricing. 0 leaves the heuristic.")
     ] = None,
+    heuristic: Annotated[
+        str | None,
+        Option(metavar="NAME", help="A method of `anneal` that finds rules beside exact pricing."),
+    ] = None,
     time_limit: options.TimeLimit = None,
     checkpoint: options.Checkpoint = None,
     checkpoint_every: options.CheckpointEvery = "10m",
@@ -75,6 +79,7 @@ def fit(
         holdout=holdout,
         time_limit=options.checked({"time_limit": time_limit}).time_limit,
         seed=seed,
+        heuristic=heuristic,
     )
     with open_shell(as_json, quiet) as shell:
         shell.check_outputs(output, report, inputs=(data,), folder=checkpoint)

@@ -30,7 +30,7 @@ class LPBoostClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
 
     Parameters
     ----------
-    nu, max_rules, max_degree, refit, node_limit
+    nu, max_rules, max_degree, refit, node_limit, heuristic
         As in `Settings`. Textbook LPBoost is ``refit=False, max_rules=None, max_degree=None``.
     class_weight : "balanced" or a mapping from classes to factors, optional
     time_limit : seconds, or text such as "10m", optional
@@ -64,6 +64,7 @@ class LPBoostClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
         max_degree: int | None = DEFAULT_MAX_DEGREE,
         refit: bool = True,
         node_limit: int | None = None,
+        heuristic: Any = None,
         class_weight: Literal["balanced"] | Mapping[Any, float] | None = None,
         time_limit: float | str | None = None,
         n_jobs: int | None = None,
@@ -78,6 +79,7 @@ class LPBoostClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
         self.max_degree = max_degree
         self.refit = refit
         self.node_limit = node_limit
+        self.heuristic = heuristic
         self.class_weight = class_weight
         self.time_limit = time_limit
         self.n_jobs = n_jobs
@@ -149,8 +151,9 @@ class LPBoostClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
         return str(self.model_) if hasattr(self, "model_") else repr(self)
 
     def __sklearn_clone__(self) -> Self:
-        """A clone shares the communicator, which cannot be copied."""
-        return type(self)(**deepcopy(self.get_params(), {id(self.comm): self.comm}))
+        """A clone shares the communicator, and a sampler with its cap on paid submissions."""
+        shared = {id(each): each for each in (self.comm, self.heuristic)}
+        return type(self)(**deepcopy(self.get_params(), shared))
 
     def __getstate__(self) -> dict[str, Any]:
         return {**super().__getstate__(), "comm": None}  # it means nothing in another process
@@ -167,6 +170,7 @@ class LPBoostClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
             self.max_degree,
             self.refit,
             self.node_limit,
+            heuristic=self.heuristic,
             time_limit=pebblpy.Options.from_keywords({"time_limit": self.time_limit}).time_limit,
             seed=int(
                 seed if isinstance(seed, Integral) else check_random_state(seed).randint(2**31)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import pebblpy
 
+from ..anneal.finder import Finder
 from .examples import Examples, Votes
 from .journal import Journal
 from .result import Account, PathPoint, Round, Status
@@ -25,6 +26,8 @@ class Job:
     deadline: float
     journal: Journal
     progress: Progress
+    finder: Finder | None = None
+    """One for all the searches, so that a paid service's cap, or its failure, holds for all."""
 
     def reason_to_stop(self) -> Status | None:
         return reason_to_stop(self.deadline)

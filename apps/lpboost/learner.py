@@ -85,7 +85,7 @@ class Learner:
                 seconds=self.job.deadline - clock(),
                 best=EXACT_COLUMNS + len(point.rules) // 2,
                 checkpoint=journal.search_folder(point.residuals),
-            ).run(checkpoint_every=journal.every)
+            ).run(self.job.finder, checkpoint_every=journal.every)
             better = master.improve(point, (monomial.literals for _, monomial in result.solutions))
             votes[label], scores[label] = better.votes, better.scores
             nodes += result.nodes

@@ -33,6 +33,7 @@ def fit_plain(job: Job) -> Outcome:
     team.on_root(start)
     while search := team.on_root(lambda: boosting.next_search()):
         result = search.run(
+            job.finder,
             workers=team.workers,
             comm=team.comm,
             checkpoint_every=job.journal.every,

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import pebblpy
 
+from ..anneal.finder import Finder
 from ..mma import DominanceMMA, Instance, Monomial
 
 COLUMNS_PER_ROUND = 25
@@ -22,9 +23,9 @@ class Search(NamedTuple):
     checkpoint: Path | None = None
     best: int = COLUMNS_PER_ROUND
 
-    def run(self, **engine_options: Any) -> pebblpy.Result[Monomial]:
+    def run(self, finder: Finder | None = None, **engine_options: Any) -> pebblpy.Result[Monomial]:
         return pebblpy.solve(
-            DominanceMMA(self.instance, max_degree=self.max_degree),
+            DominanceMMA(self.instance, self.max_degree, finder),
             best=self.best,
             cutoff=self.cutoff,
             node_limit=self.node_limit,

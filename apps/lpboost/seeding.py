@@ -38,7 +38,7 @@ def find_seeds(job: Job, label: int, nodes: int) -> Seeds:
         start = runs[-1].master.active if runs else ()
         runs.append(run := Boosting(examples, label, nu, settings.max_degree, budget, start=start))
         while search := run.next_search():
-            run.finish_search(search.run())
+            run.finish_search(search.run(job.finder))
         columns += run.master.active
     return Seeds(
         list(dict.fromkeys(column.rule for column in columns if column.rule)),

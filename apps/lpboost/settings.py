@@ -1,10 +1,12 @@
 """What a user can choose about a fit."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from numbers import Integral, Real
 from typing import Any, Self
 
 from pebblpy import InputError
+
+from ..anneal.finder import Heuristic
 
 DEFAULT_MAX_RULES = 30
 DEFAULT_MAX_DEGREE = 4
@@ -28,6 +30,8 @@ class Settings:
     """The share of the rows to set aside, to measure accuracy on."""
     time_limit: float | None = None
     seed: int = 0
+    heuristic: Heuristic = None
+    """A method of `anneal`, or any dimod sampler, to find rules beside exact pricing."""
 
     @classmethod
     def plain(cls, nu: float | None = None, **others: Any) -> Self:
@@ -37,8 +41,8 @@ class Settings:
 
     def identity(self) -> dict[str, Any]:
         """The settings that change the answer, and so must match those of a checkpoint."""
-        limits = {"time_limit"} if self.refit else {"time_limit", "node_limit"}
-        return {name: value for name, value in asdict(self).items() if name not in limits}
+        free = {"time_limit", "heuristic"} | (set() if self.refit else {"node_limit"})
+        return {name: value for name, value in vars(self).items() if name not in free}
 
     def __post_init__(self) -> None:
         if self.nu is not None and not (isinstance(self.nu, Real) and 0 < self.nu <= 1):

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -13,6 +14,7 @@ from threadpoolctl import threadpool_limits
 import pebblpy
 from pebblpy import clock, files
 
+from ..anneal.finder import Finder
 from ..mma import random_instance
 from .boosting import MAX_GAP
 from .columns import Integers, Values
@@ -51,7 +53,7 @@ def fit(
     """
     settings, team = settings or Settings(), Team(workers, comm)
     every = pebblpy.Options.from_keywords({"checkpoint_every": checkpoint_every}).checkpoint_every
-    journal = Journal(every=every)
+    journal, finder = Journal(every=every), Finder.of(settings.heuristic)
     dataset: Dataset
     training: _Training
 
@@ -72,11 +74,13 @@ def fit(
         team.on_root(read)
         # A trivial search loads the kernels on every rank, and refuses a bad `workers` early.
         Search(random_instance(2, 1, 2, seed=0)).run(workers=workers, comm=comm)
+        if finder:
+            finder.warm_up(polynomial=True)
         if team.has_ranks:
             team.on_root(_fill_kernel_cache)
         examples, folds, seconds = team.on_root(prepare)
         report = progress if team.is_root else lambda _: None
-        job = Job(examples, settings, team, clock() + seconds, journal, report)
+        job = Job(examples, settings, team, clock() + seconds, journal, report, finder)
         outcome = fit_by_validation(job, folds) if settings.refit else fit_plain(job)
         return team.on_root(lambda: training.result(outcome))
 
@@ -117,7 +121,7 @@ class _Training:
         return FitResult(
             **vars(outcome.account),
             model=model,
-            settings=self.settings,
+            settings=replace(self.settings, heuristic=None),  # a sampler may not pickle
             train=_accuracy(predicted, self.data),
             holdout=_accuracy(_predict(model, held_out), held_out) if held_out else None,
             warnings=tuple(self._warnings(predicted, outcome)),

@@ -5,8 +5,11 @@ from functools import cache
 from itertools import chain, combinations, islice
 from typing import Any
 
+import numpy as np
+
 from pebblpy import BaseProblem, context
 
+from ..anneal.finder import Encoding, Finder, Heuristic
 from .covers import Covers
 from .instance import Instance, random_instance
 from .local_search import climbed_covers, distinct, local_search
@@ -14,6 +17,10 @@ from .monomial import Monomial
 
 TOLERANCE = 1e-12
 MOST_SIMPLE_STARTS = 10_000
+SWEEPS = 16
+"""Of each run of the sampler. Many short runs find more than a few long ones."""
+PATIENCE = 150
+"""The sampler stops after so many runs in a row with no gain."""
 
 
 class MonomialProblem(BaseProblem[Monomial]):
@@ -23,14 +30,30 @@ class MonomialProblem(BaseProblem[Monomial]):
     releases_gil = True
 
     def __init__(
-        self, instance: Instance, max_degree: int | None = None, heuristic: Any = None
+        self, instance: Instance, max_degree: int | None = None, heuristic: Heuristic = None
     ) -> None:
         self.instance = instance
         self.max_degree = max_degree
         self.covers = Covers(instance, max_degree)
         self.tolerance = TOLERANCE * self.covers.total_weight
+        self._finder = Finder.of(heuristic)
 
     def initial_solutions(self) -> Iterator[tuple[float, Monomial]]:
+        yield from self._climbed_solutions()
+        if self._finder:
+            yield from self._finder.before_search(self._encodings, SWEEPS)
+
+    def heuristic(self, seed: int) -> Iterator[tuple[float, Monomial] | None]:
+        if self._finder:
+            yield from self._finder.beside_search(self._encodings, seed, SWEEPS, SWEEPS, PATIENCE)
+
+    def _encodings(self, rng: np.random.Generator) -> Iterator[Encoding]:
+        from .neighbourhoods import Neighbourhoods
+
+        assert self._finder
+        return iter(Neighbourhoods(self.covers, self._finder.takes_polynomials, rng))
+
+    def _climbed_solutions(self) -> Iterator[tuple[float, Monomial]]:
         covers, search = self.covers, context()
         good = distinct(chain(climbed_covers(covers), self._simple_covers()))
         best = next(good)
@@ -61,6 +84,8 @@ class MonomialProblem(BaseProblem[Monomial]):
 
     def warm_up(self) -> None:
         _load_local_search()
+        if self._finder:
+            self._finder.warm_up(polynomial=True)
 
 
 @cache  # boosting solves hundreds of problems

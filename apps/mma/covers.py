@@ -100,8 +100,12 @@ class Columns:
         return sorted(self.literals[column] for column in last.tolist() if column >= 0)
 
     def literals_in(self, columns: Words) -> list[int]:
-        chosen = np.unpackbits(columns.view(np.uint8), bitorder="little").nonzero()[0]
-        return [self.literals[column] for column in chosen.tolist()]
+        return [self.literals[column] for column in members_of(columns)]
+
+
+def members_of(words: Words) -> list[int]:
+    chosen: list[int] = np.unpackbits(words.view(np.uint8), bitorder="little").nonzero()[0].tolist()
+    return chosen
 
 
 def as_words(sets: Sequence[int], bits: int) -> Words:

@@ -21,7 +21,7 @@ from .bits import (
     toggle,
     weigh_columns,
 )
-from .covers import Covers, as_words
+from .covers import Covers, as_words, members_of
 from .instance import Instance
 from .monomial import Monomial
 
@@ -30,6 +30,7 @@ EFFORT = 400_000
 LEAST_PASSES = 12
 """On a large table, the effort grows to this many passes over it."""
 TRAIL_LENGTH = 4096
+LONGEST_CLIMB = 64
 
 
 class Hill(NamedTuple):
@@ -72,7 +73,32 @@ def climbed_covers(covers: Covers, starts: Iterable[Monomial] = ()) -> Iterator[
     effort = max(EFFORT, LEAST_PASSES * columns.table.size) * (2 if len(origins) else 1)
     trail = np.empty((TRAIL_LENGTH, columns.words), np.int64)
     values = np.empty(TRAIL_LENGTH, np.int64)
-    hill = Hill(
+    hill = _hill(covers)
+    steps = _climb_from_each(hill, origins, effort, trail, values, 0)
+    steps = _climb_from_each(hill, _single_literals(covers), effort, trail, values, steps)
+
+    for step in np.argsort(-np.abs(values[:steps]), kind="stable"):
+        cover = covers.cover(columns.literals_in(trail[step]))
+        if cover or not covers.rows:
+            yield cover
+
+
+def summit(covers: Covers, sign: int, chosen: Iterable[int]) -> list[int]:
+    """The columns at the top of one climb from some, which must keep to the degree limit."""
+    columns = covers.columns
+    start = as_words([sum(1 << column for column in chosen)], len(columns.literals))
+    trail, values = (
+        np.empty((LONGEST_CLIMB, columns.words), np.int64),
+        np.empty(LONGEST_CLIMB, np.int64),
+    )
+    origin = np.column_stack([[sign], start])
+    steps = _climb_from_each(_hill(covers), origin, 2**62, trail, values, 0)
+    return members_of(trail[steps - 1])
+
+
+def _hill(covers: Covers) -> Hill:
+    columns = covers.columns
+    return Hill(
         columns.table,
         columns.satisfying,
         covers.limit,
@@ -81,13 +107,6 @@ def climbed_covers(covers: Covers, starts: Iterable[Monomial] = ()) -> Iterator[
         weights=np.empty(covers.rows, np.int64),
         uncovered=np.empty(64 * columns.words, np.int64),
     )
-    steps = _climb_from_each(hill, origins, effort, trail, values, 0)
-    steps = _climb_from_each(hill, _single_literals(covers), effort, trail, values, steps)
-
-    for step in np.argsort(-np.abs(values[:steps]), kind="stable"):
-        cover = covers.cover(columns.literals_in(trail[step]))
-        if cover or not covers.rows:
-            yield cover
 
 
 def _origins(covers: Covers, starts: Iterable[Monomial]) -> Words:
