@@ -1,0 +1,218 @@
+"""`pebblpy cluster`, `pebblpy tree` and `pebblpy edit-distance`."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+from typer import Argument, Option, Typer
+
+from pebblpy import InputError
+
+from . import options
+from .anneal import Method, Output, Plot, Target, run_formulation
+from .reading import DATA_HELP, with_reading
+from .shell import log
+
+if TYPE_CHECKING:
+    from ..anneal.formulation import Answer
+    from ..anneal.model import Floats
+    from ..lpboost import Reading, Table
+
+app = Typer()
+
+GRAPH_HELP = "A graph: the line 'NODES EDGES', then 'I J [WEIGHT]' for each edge."
+
+MaxDegree = Annotated[int, Option(metavar="N", help="The most edges at a node of the tree.")]
+TimeLimit = Annotated[
+    str | None,
+    Option(metavar="T", help="Anneal this long, such as 90s or 10m. By default, one short run."),
+]
+
+
+@app.command()
+@with_reading
+def cluster(
+    table: Annotated[str, Argument(metavar="TABLE", help=DATA_HELP)],
+    reading: "Reading",
+    clusters: Annotated[int, Option("--clusters", "-k", metavar="K", help="How many.")] = 2,
+    by: Annotated[
+        Literal["k-means", "pairs", "tree"],
+        Option(help="Least squared distance to centres, or within pairs; or a tree's parts."),
+    ] = "k-means",
+    max_degree: MaxDegree = 3,
+    ignore: Annotated[
+        list[str] | None, Option(metavar="COLUMN", help="Leave this column out. Repeatable.")
+    ] = None,
+    standardize: Annotated[
+        bool, Option("--standardize", help="Give every column the same variance.")
+    ] = False,
+    method: Method = "auto",
+    time_limit: TimeLimit = None,
+    seed: options.Seed = 0,
+    workers: options.Workers = 1,
+    output: Output = None,
+    plot: Plot = None,
+    as_json: options.Json = False,
+    quiet: options.Quiet = False,
+) -> None:
+    """Group a table's rows by its columns of numbers."""
+    from .. import qubo
+    from ..lpboost import read_table
+
+    def read() -> "qubo.Clustering | qubo.TreeClustering":
+        points = _points(read_table(table, reading), ignore or [], standardize)
+        with _naming(table):
+            if by == "tree":
+                return qubo.TreeClustering(points, clusters, max_degree)
+            return (qubo.Clustering if by == "pairs" else qubo.KMeansClustering)(points, clusters)
+
+    run_formulation(
+        read,
+        inputs=(table,),
+        method=method,
+        time_limit=time_limit,
+        effort={},
+        seed=seed,
+        workers=workers,
+        output=output,
+        plot=plot,
+        as_json=as_json,
+        quiet=quiet,
+        extra=_cluster_fields,
+    )
+
+
+@app.command()
+def tree(
+    file: Annotated[Path, Argument(metavar="FILE", help=GRAPH_HELP)],
+    max_degree: MaxDegree = 3,
+    method: Method = "auto",
+    time_limit: TimeLimit = None,
+    target: Target = None,
+    seed: options.Seed = 0,
+    workers: options.Workers = 1,
+    output: Output = None,
+    plot: Plot = None,
+    as_json: options.Json = False,
+    quiet: options.Quiet = False,
+) -> None:
+    """Find a light spanning tree with few edges at each node."""
+    from ..anneal.files import read_graph
+    from ..qubo import SpanningTree
+
+    def read() -> SpanningTree:
+        graph = read_graph(file)
+        with _naming(file):
+            return SpanningTree(graph, max_degree)
+
+    run_formulation(
+        read,
+        inputs=(file,),
+        method=method,
+        time_limit=time_limit,
+        effort={},
+        target=target,
+        seed=seed,
+        workers=workers,
+        output=output,
+        plot=plot,
+        as_json=as_json,
+        quiet=quiet,
+        extra=lambda problem, _: {"bound": problem.bound},
+    )
+
+
+@app.command()
+def edit_distance(
+    first: Annotated[Path, Argument(metavar="A", help=GRAPH_HELP)],
+    second: Annotated[Path, Argument(metavar="B", help="Another.")],
+    labels: Annotated[
+        bool, Option("--labels", help="Changing an edge's weight is an edit too.")
+    ] = False,
+    method: Method = "auto",
+    time_limit: TimeLimit = None,
+    target: Target = None,
+    seed: options.Seed = 0,
+    workers: options.Workers = 1,
+    output: Output = None,
+    plot: Plot = None,
+    as_json: options.Json = False,
+    quiet: options.Quiet = False,
+) -> None:
+    """Find few insertions and deletions that turn one graph into another."""
+    from ..anneal.files import read_graph
+    from ..qubo import EditDistance
+
+    def read() -> EditDistance:
+        graphs = read_graph(first), read_graph(second)
+        with _naming(f"{first} and {second}"):
+            return EditDistance(*graphs, edge_label="weight" if labels else None)
+
+    run_formulation(
+        read,
+        inputs=(first, second),
+        method=method,
+        time_limit=time_limit,
+        effort={},
+        target=target,
+        seed=seed,
+        workers=workers,
+        output=output,
+        plot=plot,
+        as_json=as_json,
+        quiet=quiet,
+        extra=lambda problem, answer: {
+            "bound": problem.bound,
+            "edits": {kind: n for kind, n in problem.edits(answer.solution).items() if n},
+        },
+    )
+
+
+def _points(table: "Table", ignored: list[str], standardize: bool) -> "Floats":
+    import numpy as np
+
+    unwanted = table.find(ignored).values()
+    wanted = {name: column for name, column in table.columns.items() if name not in unwanted}
+    frame = replace(table, columns=wanted).frame
+    numbers = frame.select_dtypes(["number", "bool"])
+    if numbers.empty:
+        raise InputError(f"{table.source}: found no column of numbers")
+    for name in frame.columns.difference(numbers.columns):
+        table.warn(name, "left out, as it does not hold numbers")
+    log.info("Clustering %d rows by %d columns.", *numbers.shape)
+    points: Floats = numbers.to_numpy(np.float64)
+    for row, column in np.argwhere(~np.isfinite(points))[:1]:
+        raise InputError(
+            f"{table.source}, {table.line_word} {table.lines[row]}, column "
+            f"{numbers.columns[column]!r}: no finite number; fill it in, or --ignore the column"
+        )
+    return (
+        points / np.where(np.ptp(points, axis=0), points.std(axis=0), 1) if standardize else points
+    )
+
+
+def _cluster_fields(problem: Any, answer: "Answer[Any]") -> dict[str, Any]:
+    """Both objectives, whichever was minimised."""
+    import numpy as np
+
+    from ..qubo import TreeClustering
+    from ..qubo.points import inertia, pair_sum
+
+    by_tree = isinstance(problem, TreeClustering)
+    labels = problem.labels(answer.solution) if by_tree else answer.solution
+    return {
+        "inertia": inertia(problem.points, labels),
+        "pair_sum": pair_sum(problem.points, labels),
+        "sizes": np.bincount(labels),
+        **({"labels": labels} if by_tree else {}),
+    }
+
+
+@contextmanager
+def _naming(source: Path | str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{source}: {error}") from None
