@@ -51,7 +51,9 @@ def pass_quickly(function: Any) -> None:
     def get_compile_result(signature: Any) -> Any:
         nonlocal latest
         if (known := latest)[0] is not signature:
-            known = latest = signature, type(function).get_compile_result(function, signature)
+            code = type(function).get_compile_result(function, signature)
+            code.library.get_pointer_to_function = cache(code.library.get_pointer_to_function)
+            known = latest = signature, code
         return known[1]
 
     function.get_compile_result = get_compile_result

@@ -22,24 +22,27 @@ from ..search.repository import Repository
 from .gathering import Sample, TakeSample
 from .outlook import Mark, Outlook, Sounding
 from .probe import ENDLESS, Probe
-from .replay import size_by_gap
+from .replay import replayed_nodes
 from .sampling import Pick
 
 if TYPE_CHECKING:
     from ..parallel.rank import Rank
 
-NARROWEST, WIDEST = 12, 256
+NARROWEST, WIDEST = 16, 256
 """How many nodes of each generation a probe follows."""
 PROBE_ERROR = 1.5
 """In natural logarithms, at a width of 1. It falls with the root of the width."""
 REPLAY_ERROR = 0.6
+SLOW = 3000
+"""Nodes a second. Below this, probes are long in coming, and many expansions are on record."""
 FEWEST_PROBED_NODES = 100
 """No probe starts before there is time for so many."""
 LARGEST_ADVANCE = 10
-"""A run that is sure to be long may spend its share early, at up to this many times the pace."""
-SHORTEST_RUN = 2.0
-"""A shorter run may spend as much as one of this length, since a probe cannot be much smaller."""
+"""A run that will be long may spend its share early, at up to this many times the pace."""
+PRESUMED_SECONDS = 4.0
+"""How long a run is taken to be until the first forecast."""
 MOST_SHARE = 0.5
+FIRST_SAMPLE_AT = 0.1
 SHORTEST_PAUSE, LONGEST_PAUSE = 0.05, 60.0
 SLICE_SECONDS = 0.005
 
@@ -55,8 +58,8 @@ class Forecaster:
         self._probing: Iterator[int] | None = None
         self._width = NARROWEST
         self._spent_before_probe = -math.inf
-        self._sample_at = SHORTEST_PAUSE
-        self._surely_until = SHORTEST_RUN
+        self._sample_at = FIRST_SAMPLE_AT
+        self._likely_end = PRESUMED_SECONDS
 
     def forecast(self) -> Forecast | None:
         return self._outlook.forecast(self._now, whole_values=self._rank.repository.best % 1 == 0)
@@ -68,7 +71,9 @@ class Forecaster:
         self._now = Mark(rank.seconds - rank.statistics.forecasting, nodes, cutoff, bound)
         self._outlook.note(self._now)
         if rank.seconds >= self._sample_at and self._credit() > 0 and self._speed():
-            sample: Sample = yield TakeSample(4 * self._width, self._random.getrandbits(32))
+            to_replay = self._speed() < SLOW and not self._outlook.probes_are_fresh(self._now)
+            seed = self._random.getrandbits(32)
+            sample: Sample = yield TakeSample(4 * self._width, to_replay, seed)
             with rank.forecasting():
                 self._take_in(sample)
                 self._plan()
@@ -82,7 +87,7 @@ class Forecaster:
 
     def _allowance(self, seconds: float) -> float:
         """How long forecasts may have taken by a time."""
-        horizon = min(max(self._surely_until, seconds), LARGEST_ADVANCE * seconds)
+        horizon = min(max(self._likely_end, seconds), LARGEST_ADVANCE * seconds)
         return min(self._rank.options.forecast_share * horizon, MOST_SHARE * seconds)
 
     def _credit(self, ahead: float = 0.0) -> float:
@@ -94,9 +99,9 @@ class Forecaster:
         rank, pause = self._rank, min(self._rank.seconds / 3, LONGEST_PAUSE)
         if forecast := self.forecast():
             pause = min(pause, forecast.seconds_left / 3)
-            until = min(rank.seconds + forecast.low / 2, rank.options.time_limit)
-            if rank.options.node_limit is None:
-                self._surely_until = max(until, SHORTEST_RUN)
+            left = (forecast.low + forecast.seconds_left) / 2
+            end = min(rank.seconds + left, rank.options.time_limit)
+            self._likely_end = end if rank.options.node_limit is None else 0.0
         self._sample_at = rank.seconds + max(pause, SHORTEST_PAUSE)
 
     def _take_in(self, sample: Sample) -> None:
@@ -106,13 +111,9 @@ class Forecaster:
         hope = self._outlook.improvement(at)
         if self._rank.repository.cutoff == math.inf:  # a probe's solutions are seldom good
             hope = max(hope, (at.cutoff - at.bound) / 2)
-        widest = at.cutoff - min(pick.bound for pick in picks)
-        if size := size_by_gap(sample.expansions, at.cutoff, widest):
-            left, hoped = (
-                sum(pick.weight * size(at.cutoff - pick.bound - gain) for pick in picks)
-                for gain in (0, hope)
-            )
-            self._outlook.replayed.append(Sounding(at, left, hoped, REPLAY_ERROR))
+        if (left := replayed_nodes(picks, sample.expansions, at.cutoff)) < math.inf:
+            hoped = replayed_nodes(picks, sample.expansions, at.cutoff - hope) if hope else left
+            self._outlook.replayed.append(Sounding(at, left, min(hoped, left), REPLAY_ERROR))
         affordable = self._allowance(self._rank.seconds) * self._speed() >= FEWEST_PROBED_NODES
         if affordable and not self._probing and all(pick.node is not None for pick in picks):
             self._probing = self._probe(at, picks, hope)

@@ -30,12 +30,14 @@ class TakeSample(Question):
     """It stops no rank, so a node that is on its way may be missed or met twice."""
 
     width: int
+    to_replay: bool
     seed: int
 
     def answer(self, rank: "Rank", own: None, below: dict[int, Sample]) -> Sample:
         with rank.forecasting():
             random = Random(self.seed + rank.post.rank)
-            here = Sample(self._picks(rank, random), list(rank.explorer.expansions), rank.expanded)
+            recorded = list(chain(*rank.explorer.expansions.values())) if self.to_replay else []
+            here = Sample(self._picks(rank, random), recorded, rank.expanded)
             picks, expansions, expanded = zip(here, *below.values(), strict=True)
             seen = list(chain(*expansions))
             if len(seen) > MOST_EXPANSIONS:

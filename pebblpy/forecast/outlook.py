@@ -63,13 +63,15 @@ class Outlook:
         return bool(self.probed) and now.nodes - self.probed[-1].at.nodes < self.probed[-1].left / 2
 
     def forecast(self, now: Mark, whole_values: bool) -> Forecast | None:
+        if not self._marks:
+            return None
         by_replay = self.replayed and not self.probes_are_fresh(now)
         soundings = self.replayed if by_replay else self.probed
-        if not soundings or not (speed := self.speed(now)):
-            return None
-        low, left, high = _nodes_left(soundings, now.nodes)
+        low, left, high = _nodes_left(soundings, now.nodes) if soundings else [math.inf] * 3
         if whole_values and (by_luck := self._nodes_to_close_gap(now)) < left:
             low, left, high = by_luck / LUCK_ERROR, by_luck, min(by_luck * LUCK_ERROR, high)
+        if left == math.inf or not (speed := self.speed(now)):
+            return None
         return Forecast(now.nodes / (now.nodes + left), left / speed, low / speed, high / speed, left)
 
     def _nodes_to_close_gap(self, now: Mark) -> float:

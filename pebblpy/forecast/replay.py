@@ -1,50 +1,63 @@
 """Sizes subtrees without expanding a node, for searches whose nodes are too slow to probe.
 
-A node is taken to fare like those that the search has met with a similar gap to the cutoff: its
-bound moves as far, and it has as many children. This is Le Bodic and Nemhauser's abstract model
-of branching, with the gains that were seen.
+A node is taken to fare like those that the search has met at a similar depth and with a similar
+gap to the cutoff: its bound moves as far, and it has as many children. This is Le Bodic and
+Nemhauser's abstract model of branching, with the gains that were seen.
 """
 
+import heapq
 import math
 from bisect import bisect
-from collections.abc import Callable
+from collections import defaultdict
 
 from ..search.explorer import Expansion
 from .probe import ENDLESS
+from .sampling import Pick
 
-FEWEST_EXPANSIONS = 8
-STEPS = 48
-NEIGHBOURS = 24
+FEWEST_EXPANSIONS = 6
+STEPS = 32
+"""Gaps are rounded to so many steps."""
+NEAREST_BY_DEPTH, NEAREST_BY_GAP = 24, 8
+MOST_UNSEEN_LEVELS = 100
 
 
-def size_by_gap(
-    expansions: list[Expansion], cutoff: float, widest: float
-) -> Callable[[float], float] | None:
-    """The expected nodes under an open node, for gaps up to `widest`. None if there is no end."""
-    seen = sorted(
-        (cutoff - inherited, bound - inherited, children)
-        for inherited, bound, children in expansions
-        if -math.inf < inherited < cutoff
-    )
-    if len(seen) < FEWEST_EXPANSIONS or not 0 < widest < math.inf:
-        return None
-    step, sizes = widest / STEPS, [1.0]
+def replayed_nodes(picks: list[Pick], expansions: list[Expansion], cutoff: float) -> float:
+    """The expected nodes under the picks. It is infinite if too little is known."""
+    seen = [each for each in expansions if each.inherited_bound > -math.inf]
+    if not (picks := [pick for pick in picks if pick.bound < cutoff]):
+        return 0.0
+    step = (cutoff - min(pick.bound for pick in picks)) / STEPS
+    if len(seen) < FEWEST_EXPANSIONS or step == math.inf:
+        return math.inf
+    levels: dict[int, list[float]] = defaultdict(lambda: [0.0] * (STEPS + 2))
+    for pick in picks:
+        _add(levels[pick.depth], (cutoff - pick.bound) / step, pick.weight)
+    total, deepest = 0.0, max(levels)
+    while levels:
+        depth = min(levels)
+        if depth > deepest + MOST_UNSEEN_LEVELS or total > ENDLESS:
+            return math.inf
+        near = heapq.nsmallest(NEAREST_BY_DEPTH, seen, key=lambda each: abs(each.depth - depth))
+        fates = sorted(
+            ((cutoff - inherited) / step, (bound - inherited) / step, children)
+            for inherited, _, bound, children in near
+        )
+        total += sum(counts := levels.pop(depth))
+        for gap, count in enumerate(counts):
+            alike = _nearest(fates, gap) if count > 1e-4 * total else []
+            for _, gain, children in alike:
+                if children and gain < gap:
+                    _add(levels[depth + 1], gap - gain, count * children / len(alike))
+    return total
 
-    def size(gap: float) -> float:
-        if gap <= 0:
-            return 0.0
-        below = min(int(gap / step), len(sizes) - 2)
-        return sizes[below] + (sizes[below + 1] - sizes[below]) * (gap / step - below)
 
-    for index in range(1, STEPS + 1):
-        gap = index * step
-        first = max(min(bisect(seen, (gap,)) - NEIGHBOURS // 2, len(seen) - NEIGHBOURS), 0)
-        alike = seen[first : first + NEIGHBOURS]
-        # A gain of less than a step leads back to this size, so it is solved for.
-        sizes.append(0.0)
-        known = sum(children * size(gap - gain) for _, gain, children in alike) / len(alike)
-        own = sum(children * max(1 - gain / step, 0) for _, gain, children in alike) / len(alike)
-        if own >= 1:
-            return None
-        sizes[-1] = min((1 + known) / (1 - own), ENDLESS)
-    return size
+def _add(counts: list[float], gap: float, nodes: float) -> None:
+    """Share the nodes between the two steps beside their gap."""
+    below = int(gap)
+    counts[below] += nodes * (below + 1 - gap)
+    counts[below + 1] += nodes * (gap - below)
+
+
+def _nearest(fates: list[tuple[float, float, int]], gap: int) -> list[tuple[float, float, int]]:
+    first = min(bisect(fates, (gap,)) - NEAREST_BY_GAP // 2, len(fates) - NEAREST_BY_GAP)
+    return fates[max(first, 0) :][:NEAREST_BY_GAP]

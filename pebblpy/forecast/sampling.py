@@ -3,6 +3,7 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
+from operator import itemgetter
 from random import Random
 from typing import Any, NamedTuple
 
@@ -30,7 +31,7 @@ def thin(picks: list[Pick], width: int, random: Random) -> list[Pick]:
     """
     if len(picks) <= width:
         return picks
-    picks = sorted(picks, key=lambda pick: pick[:2])
+    picks = sorted(picks, key=itemgetter(0, 1))
     bands, weights = _bands(picks), [pick.weight for pick in picks]
     shares = zip(
         _equal_shares(weights, [(band, 0) for band in bands]),

@@ -2,7 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Iterator
 from itertools import chain
 from random import Random
@@ -12,13 +12,14 @@ from ..problem import Order
 from .pool import OpenNode, Pool
 from .repository import Repository
 
-EXPANSIONS_KEPT = 512
+EXPANSIONS_KEPT = 16
 
 
 class Expansion(NamedTuple):
     """What became of a node."""
 
     inherited_bound: float
+    depth: int
     bound: float
     children: int
 
@@ -31,8 +32,10 @@ class Explorer(ABC):
         self.order = order
         self.pool = Pool(repository, breadth_first=order == "breadth")
         self.short_of_memory = False
-        self.expansions: deque[Expansion] = deque(maxlen=EXPANSIONS_KEPT)
-        """Some of the latest, if the loop is in Python."""
+        self.expansions: dict[int, deque[Expansion]] = defaultdict(
+            lambda: deque(maxlen=EXPANSIONS_KEPT)
+        )
+        """Some of the latest at each depth, if the loop is in Python."""
 
     @property
     def best_first(self) -> bool:

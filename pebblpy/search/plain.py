@@ -50,7 +50,7 @@ class PlainExplorer(Explorer):
     def _expand_on_record(self, inherited: float, depth: int, node: Any) -> None:
         waiting = len(self)
         bound = self.expand(inherited, depth, self._problem.prepare(node))
-        self.expansions.append(Expansion(inherited, bound, len(self) - waiting))
+        self.expansions[depth].append(Expansion(inherited, depth, bound, len(self) - waiting))
 
     def next_node(self) -> OpenNode | None:
         if self._stack and not self.diving:
