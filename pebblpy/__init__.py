@@ -3,8 +3,9 @@
 from .clock import clock
 from .context import Context, context
 from .errors import InputError, ProblemError
+from .forecast.dives import random_dives
 from .options import Keywords, Options
-from .problem import BaseProblem, DivisibleProblem, Order, Problem, Sense
+from .problem import BaseProblem, DivisibleProblem, Order, Pause, Problem, Sense
 from .report import report_page
 from .result import Forecast, Progress, RankStatistics, Result, Solution, Statistics, Status
 from .signals import catch_signals, signalled
@@ -24,6 +25,7 @@ __all__ = [
     "Machine",
     "Options",
     "Order",
+    "Pause",
     "Problem",
     "ProblemError",
     "Progress",
@@ -38,6 +40,7 @@ __all__ = [
     "context",
     "launcher_rank",
     "on_root",
+    "random_dives",
     "report_page",
     "signalled",
     "simulate",

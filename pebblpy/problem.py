@@ -2,13 +2,19 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, Generic, Literal, TypeVar, final
+from typing import Any, Generic, Literal, NamedTuple, TypeVar, final
 
 Sense = Literal["minimize", "maximize"]
 Order = Literal["best", "depth", "breadth", "dive"]
 
 NodeT = TypeVar("NodeT")
 SolutionT = TypeVar("SolutionT")
+
+
+class Pause(NamedTuple):
+    """From a heuristic: it has nothing to do for so long, and the search may have its time."""
+
+    seconds: float
 
 
 class BaseProblem(Generic[SolutionT]):
@@ -32,6 +38,9 @@ class BaseProblem(Generic[SolutionT]):
     Otherwise the search visits them all, so that every run lists the same ones.
     """
 
+    least_heuristic_share: float = 0.01
+    """The share of the time, below 1, that `heuristic` gets however small the gap is."""
+
     releases_gil: bool = False
     """Whether the work is done outside the GIL, so that ``workers=N`` is of use."""
 
@@ -39,7 +48,7 @@ class BaseProblem(Generic[SolutionT]):
         """Solutions found before the search, on rank 0."""
         return ()
 
-    def heuristic(self, seed: int) -> Iterator[tuple[float, SolutionT] | None]:
+    def heuristic(self, seed: int) -> Iterator[tuple[float, SolutionT] | Pause | None]:
         """Look for solutions beside the search, yielding one or None every few milliseconds."""
         return iter(())
 

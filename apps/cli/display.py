@@ -13,6 +13,13 @@ if TYPE_CHECKING:
 FIRST_LOG_LINE = 1.0
 LONGEST_LOG_SILENCE = 60.0
 """Between these, a log gets a line each time the run has grown by half."""
+_UNITS = (
+    ("s", 1, 99.5),
+    ("min", 60, 99.5),
+    ("h", 3600, 48),
+    ("days", 86400, 730),
+    ("years", 365.25 * 86400, 1000),
+)
 
 
 class Display(logging.Handler):
@@ -41,6 +48,7 @@ class Display(logging.Handler):
             f"{moment.seconds:.1f} s  best {number(moment.value, 6)}  "
             f"bound {number(moment.bound, 6)}  "
             f"gap {percentage(moment.gap)}  {moment.nodes:,} nodes, {moment.open_nodes:,} open"
+            + (f"  {_outlook(moment.forecast)}" if moment.forecast else "")
         )
 
     def emit(self, record: logging.LogRecord) -> None:
@@ -74,6 +82,20 @@ def number(value: float | None, digits: int = 12) -> str:
         return "none"
     whole = isinstance(value, int) or (float(value).is_integer() and abs(value) <= 2**53)
     return str(int(value)) if whole else f"{float(value):.{digits}g}"
+
+
+def duration(seconds: float) -> str:
+    """To two digits, in the unit that reads best."""
+    for unit, size, most in _UNITS:
+        if seconds < most * size:
+            return f"{float(f'{seconds / size:.2g}'):,g} {unit}"
+    return "over 1,000 years"
+
+
+def _outlook(forecast: pebblpy.Forecast) -> str:
+    done, left = f"{int(100 * forecast.share_done)}% done", duration(forecast.seconds_left)
+    low, high = duration(forecast.low), duration(forecast.high)
+    return f"{done}, {left} left" + (f" ({low} to {high})" if low != high else "")
 
 
 def percentage(share: float) -> str:

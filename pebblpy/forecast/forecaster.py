@@ -37,11 +37,10 @@ SLOW = 3000
 """Nodes a second. Below this, probes are long in coming, and many expansions are on record."""
 FEWEST_PROBED_NODES = 100
 """No probe starts before there is time for so many."""
-LARGEST_ADVANCE = 10
-"""A run that will be long may spend its share early, at up to this many times the pace."""
+FASTEST_PACE = 0.15
+"""A run that will be long may spend its share early, on up to this much of the time so far."""
 PRESUMED_SECONDS = 4.0
 """How long a run is taken to be until the first forecast."""
-MOST_SHARE = 0.5
 FIRST_SAMPLE_AT = 0.1
 SHORTEST_PAUSE, LONGEST_PAUSE = 0.05, 60.0
 SLICE_SECONDS = 0.005
@@ -87,8 +86,8 @@ class Forecaster:
 
     def _allowance(self, seconds: float) -> float:
         """How long forecasts may have taken by a time."""
-        horizon = min(max(self._likely_end, seconds), LARGEST_ADVANCE * seconds)
-        return min(self._rank.options.forecast_share * horizon, MOST_SHARE * seconds)
+        share = self._rank.options.forecast_share
+        return max(share * seconds, min(share * self._likely_end, FASTEST_PACE * seconds))
 
     def _credit(self, ahead: float = 0.0) -> float:
         """What is left of the allowance, once the run has grown by the share `ahead`."""
@@ -96,7 +95,8 @@ class Forecaster:
         return self._allowance((1 + ahead) * rank.seconds) - rank.statistics.forecasting
 
     def _plan(self) -> None:
-        rank, pause = self._rank, min(self._rank.seconds / 3, LONGEST_PAUSE)
+        rank = self._rank
+        pause = min(rank.seconds / (10 if self._speed() < SLOW else 3), LONGEST_PAUSE)
         if forecast := self.forecast():
             pause = min(pause, forecast.seconds_left / 3)
             left = (forecast.low + forecast.seconds_left) / 2
@@ -130,7 +130,9 @@ class Forecaster:
         self._spent_before_probe = rank.statistics.forecasting
         yield from probe.steps(explorer, self._random, 1 + int(self._speed() * SLICE_SECONDS / 4))
         # Without a cutoff the tree says little, unless it seems to have no solution at all.
-        if probe.nodes and (at.cutoff < math.inf or (own.cutoff == math.inf and probe.nodes < ENDLESS)):
+        if probe.nodes and (
+            at.cutoff < math.inf or (own.cutoff == math.inf and probe.nodes < ENDLESS)
+        ):
             error = PROBE_ERROR / math.sqrt(width)
             self._outlook.probed.append(Sounding(at, probe.nodes, probe.hoped_nodes, error))
 

@@ -72,7 +72,9 @@ class Outlook:
             low, left, high = by_luck / LUCK_ERROR, by_luck, min(by_luck * LUCK_ERROR, high)
         if left == math.inf or not (speed := self.speed(now)):
             return None
-        return Forecast(now.nodes / (now.nodes + left), left / speed, low / speed, high / speed, left)
+        return Forecast(
+            now.nodes / (now.nodes + left), left / speed, low / speed, high / speed, left
+        )
 
     def _nodes_to_close_gap(self, now: Mark) -> float:
         """Some searches, such as subset sum's, end long before their tree does, when a solution

@@ -59,7 +59,7 @@ class Rank:
         if host.rank in layout.seats:
             self.worker = Worker(post, self.explorer, options.seed, options.node_limit)
             seed = options.seed * host.ranks + host.rank
-            self._scheduler = Scheduler(self.explorer, iter(problem.heuristic(seed)))
+            self._scheduler = Scheduler(self.explorer, problem, seed, host.now)
         if host.ranks > 1 and exchanges_data(problem):
             self._exchange = Exchange(post, problem)
         if host.ranks > 1 and isinstance(problem, DivisibleProblem):
