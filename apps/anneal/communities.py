@@ -1,6 +1,7 @@
 """The search for a partition of high modularity: a population of annealed Leiden partitions."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Generator, Iterator
 from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
@@ -12,12 +13,16 @@ from .potts import Labels, Network, contracted, quality, refined, renumber, swee
 from .run import Run
 from .sampler import Sampler, Search
 
-STEPS_PER_READ = 500
+STEPS_PER_READ = 1000
+RESOLUTION_SPREAD = 0.15
+SMALL_GAIN = 1e-4
 FIRST_POPULATION = 4
-LARGEST_POPULATION = 256
-PATIENCE = 6
+LARGEST_POPULATION = 64
+PATIENCE = 10
 """A population is spent once so many children for each member have failed to beat its best."""
-MUTATED_SHARE = 0.3
+BRED_SHARE = 0.3
+ANNEALED_SHARE = 0.15
+"""Of the children. The others come from dissolving communities."""
 HOTTEST = 0.4
 """In mean edge weights."""
 COOLING_SWEEPS = 8
@@ -47,7 +52,7 @@ class Partition(NamedTuple):
 
 
 class PottsAnnealer(Sampler):
-    """For `minimise` on a `Potts` model. A sweep, in `num_sweeps`, is one new partition."""
+    """For `minimise` on a `Potts` model. A sweep, in `num_sweeps`, is one round of Leiden."""
 
     name = "potts"
 
@@ -78,43 +83,65 @@ class _Breeder:
         while True:
             population = []
             for _ in range(size):
-                population.append(self._improved(_singletons(self._network)))
-                yield population[-1]
+                population.append((yield from self._improved(_singletons(self._network))))
             yield from self._evolve(population)
             size = min(2 * size, LARGEST_POPULATION)
 
-    def _improved(self, labels: Labels) -> Partition:
-        """Two rounds of Leiden's algorithm."""
-        for _ in range(2):
-            labels = self._leiden(self._network, labels)
-        return Partition(quality(self._network, labels), labels)
+    def _improved(self, labels: Labels) -> Generator[Partition, None, Partition]:
+        """Rounds of Leiden's algorithm while they pay. The first, for variety, is off resolution."""
+        factor = math.exp(RESOLUTION_SPREAD * self._rng.normal())
+        network = self._network._replace(resolution=factor * self._network.resolution)
+        before = -math.inf
+        while True:
+            labels = self._leiden(network, labels)
+            found = Partition(quality(self._network, labels), labels)
+            yield found
+            if found.quality < before + SMALL_GAIN and network is self._network:
+                return found
+            network, before = self._network, found.quality
 
     def _evolve(self, population: list[Partition]) -> Iterator[Partition]:
         failures, record = 0, max(member.quality for member in population)
         while failures < PATIENCE * len(population):
-            first, second = (population[i] for i in self._rng.permutation(len(population))[:2])
-            mutates = self._rng.random() < MUTATED_SHARE
-            child = self._improved(self._annealed(first) if mutates else self._bred(first, second))
+            child = yield from self._improved(self._varied(population))
             failures = 0 if child.quality > record + 1e-12 else failures + 1
             record = max(record, child.quality)
             _admit(child, population)
-            yield child
 
-    def _bred(self, first: Partition, second: Partition) -> Labels:
+    def _varied(self, population: list[Partition]) -> Labels:
+        first, second = (population[i].labels for i in self._rng.permutation(len(population))[:2])
+        draw = self._rng.random()
+        if draw < BRED_SHARE:
+            return self._bred(first, second)
+        if draw < BRED_SHARE + ANNEALED_SHARE:
+            return self._annealed(first)
+        return self._dissolved(first)
+
+    def _bred(self, first: Labels, second: Labels) -> Labels:
         """Contract the groups that both parents keep together, and partition those."""
-        groups = np.unique(_pairs(first.labels, second.labels), return_inverse=True)[1]
-        groups = groups.astype(np.int32)
+        groups = _numbered(_pairs(first, second))
         small = _contract(self._network, groups)
         return self._leiden(small, self._leiden(small, _singletons(small)))[groups]
 
-    def _annealed(self, parent: Partition) -> Labels:
-        labels, order = parent.labels.copy(), self._order(self._network)
+    def _annealed(self, parent: Labels) -> Labels:
+        labels, order = parent.copy(), self._order(self._network)
         hottest = HOTTEST * self._edge_weight * self._rng.random()
         for temperature in np.linspace(hottest, 0, COOLING_SWEEPS, endpoint=False):
             if not self._run.over:
                 active = np.ones(len(labels), bool)
                 sweep(self._network, labels, order, active, temperature, self._run.seed())
         return labels
+
+    def _dissolved(self, parent: Labels) -> Labels:
+        """Break up the communities at the ends of an edge, one between two if that is found."""
+        starts, neighbours = self._network.starts, self._network.neighbours
+        if len(neighbours) == 0:
+            return parent
+        edges = self._rng.integers(len(neighbours), size=32)
+        ends = parent[[np.searchsorted(starts, edges, "right") - 1, neighbours[edges]]]
+        one, other = ends[:, np.argmax(ends[0] != ends[1])]
+        loose = (parent == one) | (parent == other)
+        return _numbered(np.where(loose, -1 - _singletons(self._network), parent))
 
     def _leiden(self, network: Network, labels: Labels) -> Labels:
         """Move nodes, then groups of them, then groups of groups, and so on."""
@@ -155,6 +182,10 @@ def _singletons(network: Network) -> Labels:
 def _contract(network: Network, groups: Labels) -> Network:
     by_group = np.argsort(groups).astype(np.int32)
     return contracted(network, groups, int(groups[by_group[-1]]) + 1, by_group)
+
+
+def _numbered(keys: Labels) -> Labels:
+    return np.unique(keys, return_inverse=True)[1].astype(np.int32)
 
 
 def _pairs(first: Labels, second: Labels) -> Labels:

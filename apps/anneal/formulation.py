@@ -14,6 +14,7 @@ from pebblpy import InputError
 
 from . import methods
 from .limits import Keywords, Limits
+from .sampler import TARGET_TOLERANCE
 
 SolutionT = TypeVar("SolutionT")
 Sample = Mapping[Hashable, int]
@@ -22,8 +23,6 @@ Status = Literal["finished", "target", "interrupted"]
 MOST_DECODED = 64
 GRACE = 0.02
 """Seconds past the time limit in which further samples are decoded."""
-ROUNDING = 1e-12
-"""A value that misses the target by this share of it has reached it."""
 
 
 class NoSolutionError(RuntimeError):
@@ -85,7 +84,7 @@ class Formulation(ABC, Generic[SolutionT]):
         return self.sign * value
 
     def reaches(self, value: float, target: float) -> bool:
-        return self.sign * value <= _loosened(self.sign * target)
+        return self.sign * (value - target) <= TARGET_TOLERANCE * abs(value)
 
     def model_for(self, sampler: dimod.Sampler) -> "dimod.BQM | dimod.BinaryPolynomial":
         """The form of the model that suits this sampler."""
@@ -146,8 +145,7 @@ class Formulation(ABC, Generic[SolutionT]):
         if "time_limit" in given:
             keywords["time_limit"] = limits.time_limit
         if given["target"] is not None:
-            energy = self.energy_at(given["target"])
-            keywords["target"] = None if energy is None else _loosened(energy)
+            keywords["target"] = self.energy_at(given["target"])
         if report := limits.progress:
             keywords["progress"] = lambda energy: report(self.sign * energy)
         return keywords
@@ -172,10 +170,6 @@ class Formulation(ABC, Generic[SolutionT]):
 def values_in(sample: Sample, count: int) -> NDArray[np.int8]:
     """The values of the variables 0 to ``count - 1``."""
     return np.fromiter(map(sample.__getitem__, range(count)), np.int8, count)
-
-
-def _loosened(energy: float) -> float:
-    return energy + ROUNDING * abs(energy) if np.isfinite(energy) else energy
 
 
 def _after(started: float, keywords: dict[str, Any]) -> dict[str, Any]:

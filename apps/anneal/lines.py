@@ -69,15 +69,18 @@ class Lines:
 
     def _table(self, first: int, width: int) -> Floats:
         texts = self.texts[first:]
-        if (table := _parsed(texts, width)) is not None:
-            return table
-        while len(texts) > 1:  # halve towards the first bad line
-            half = len(texts) // 2
-            if _parsed(texts[:half], width) is None:
-                texts = texts[:half]
-            else:
-                texts, first = texts[half:], first + half
-        self.expected(first, f"{width} numbers")
+        if (table := _parsed(texts, width)) is None:
+            self.expected(first + _first_bad(texts, width), f"{width} numbers")
+        return table
+
+
+def _first_bad(texts: list[str], width: int) -> int:
+    if len(texts) == 1:
+        return 0
+    half = len(texts) // 2
+    if _parsed(texts[:half], width) is None:
+        return _first_bad(texts[:half], width)
+    return half + _first_bad(texts[half:], width)
 
 
 def _parsed(texts: list[str], width: int) -> Floats | None:

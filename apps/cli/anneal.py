@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 from typer import Argument, Exit, Option
 
 import pebblpy
-from pebblpy.lazy import import_extra
 
+from ..anneal.figures import check_picture
 from ..anneal.methods import METHODS
 from . import options
 from .display import number
@@ -100,7 +100,8 @@ def run_formulation(
         effort = {"time_limit": DEFAULT_SECONDS if aimless else DEFAULT_SECONDS_WITH_TARGET}
     with open_shell(as_json, quiet) as shell:
         shell.check_outputs(output, plot, inputs=inputs)
-        check_picture(plot)
+        if plot:
+            check_picture(plot)
         formulation = pebblpy.on_root(shell.comm, read)
         started = pebblpy.clock()
 
@@ -129,14 +130,6 @@ def run_formulation(
 
                 draw(formulation, answer.solution, plot)
         shell.finish(answer.status)
-
-
-def check_picture(path: Path | None) -> None:
-    """Refuse, before the work starts, a picture that could not be drawn."""
-    if path:
-        if path.suffix.lower() not in (".png", ".svg", ".pdf"):
-            raise pebblpy.InputError(f"{path}: a picture's name must end in .png, .svg or .pdf")
-        import_extra("matplotlib", "plots")
 
 
 def _summary(fields: dict[str, Any]) -> str:

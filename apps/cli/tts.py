@@ -1,2 +1,126 @@
-def tts() -> None:
-    pass
+"""`pebblpy tts`."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar
+
+from typer import Argument, Option
+
+import pebblpy
+from pebblpy import InputError
+from pebblpy.units import parse_duration
+
+from ..anneal.figures import check_picture
+from . import options
+from .anneal import Device, Output
+from .shell import open_shell, to_json
+from .tts_tables import contest_result, study_result
+
+if TYPE_CHECKING:
+    from ..anneal.tts import Instance
+
+T = TypeVar("T")
+
+MOST_INSTANCES = 10_000
+
+
+def tts(
+    kind: Annotated[
+        str, Argument(metavar="KIND", help="3r3x, which is generated, or a KIND of anneal.")
+    ] = "3r3x",
+    files: Annotated[list[Path] | None, Argument(metavar="FILES", show_default=False)] = None,
+    methods: Annotated[
+        str | None,
+        Option(
+            "--methods", "--method", metavar="A,B", help="By default qg,sa for 3r3x, else auto,sa."
+        ),
+    ] = None,
+    sizes: Annotated[str, Option(metavar="N,N", help="For 3r3x: numbers of bits.")] = "16,24,32,40",
+    instances: Annotated[
+        int, Option(metavar="K", min=1, max=MOST_INSTANCES, help="For 3r3x: of each size.")
+    ] = 10,
+    form: Annotated[Literal["native", "gadget"], Option(help="For 3r3x: the model.")] = "native",
+    targets: Annotated[
+        Path | None,
+        Option(metavar="FILE.csv", help="Columns file and value. By default the best found."),
+    ] = None,
+    time_limit: Annotated[
+        str, Option(metavar="T", help="For each method on each instance.")
+    ] = "0.5s",
+    sweeps: Annotated[
+        str | None, Option(metavar="L,L", help="Run lengths to try. By default 4, 16, 64, ...")
+    ] = None,
+    quantiles: Annotated[
+        str, Option(metavar="Q,Q", help="Of the instances. The first is plotted.")
+    ] = "0.5",
+    fit_from: Annotated[int, Option(metavar="SIZE", help="The smallest size n to fit.")] = 0,
+    contest: Annotated[
+        str | None,
+        Option(metavar="T", help="Instead, give each method this long for all the instances."),
+    ] = None,
+    seed: Annotated[int, Option(metavar="S", min=0, help="Seed of every random choice.")] = 0,
+    workers: options.Workers = 1,
+    device: Device = "cpu",
+    output: Output = None,
+    plot: Annotated[
+        Path | None, Option(metavar="FILE", help="Plot the times, as .png, .svg or .pdf.")
+    ] = None,
+    as_json: options.Json = False,
+    quiet: options.Quiet = False,
+) -> None:
+    """Compare methods by their time to solution, or within a fixed time."""
+    from ..anneal import tts as library
+    from ..anneal import tts_contest, tts_files, tts_plot
+
+    generated = kind.lower() == "3r3x"
+    if generated == bool(files) or (generated and targets):
+        raise InputError("3r3x takes no FILES or --targets, and every other KIND needs FILES")
+    if contest and plot:
+        raise InputError("a contest has no plot")
+    if kind.lower() == "modularity" and not contest:
+        raise InputError("modularity's methods search different models: compare them by --contest")
+    names = _listed(methods or ("qg,sa" if generated else "auto,sa"), str, "--methods")
+    lengths = _listed(sweeps, int, "--sweeps") if sweeps else library.LENGTHS
+    shares = _listed(quantiles, float, "--quantiles")
+    for share in shares:
+        library.check_quantile(share)
+    seconds = parse_duration(contest or time_limit)
+
+    def load() -> "Sequence[Instance]":
+        if generated:
+            return library.generated_3r3x(_listed(sizes, int, "--sizes"), instances, seed, form)
+        return tts_files.read_instances(kind, files or [], targets)
+
+    with open_shell(as_json, quiet) as shell:
+        shell.check_outputs(output, plot, inputs=(*(files or []), *([targets] if targets else [])))
+        if plot:
+            check_picture(plot)
+        chosen = pebblpy.on_root(shell.comm, load)
+        samplers = library.named_samplers(names)
+        started = pebblpy.clock()
+        keywords: dict[str, Any] = {"seed": seed, "workers": workers, "device": device}
+        keywords |= {"comm": shell.comm, "progress": shell.display.update}
+        if contest:
+            standings = tts_contest.contest(chosen, samplers, seconds, **keywords)
+            fields, text = contest_result(standings)
+        else:
+            if any(instance.target is None for instance in chosen):
+                scouts = tts_contest.contest(chosen, ["auto"], seconds * len(chosen), **keywords)
+                chosen = tts_contest.with_best_found(chosen, [scouts[0].values])
+            study = library.study(chosen, samplers, seconds, lengths=lengths, **keywords)
+            fields, text = study_result(study, shares, fit_from)
+            if plot and shell.is_root:
+                tts_plot.plot(study, plot, shares[0], fit_from, published=generated)
+        status = "interrupted" if pebblpy.on_root(shell.comm, pebblpy.signalled) else "finished"
+        listed = [{"name": each.name, "size": each.size, "target": each.target} for each in chosen]
+        fields |= {"instances": listed, "status": status, "seconds": pebblpy.clock() - started}
+        shell.save(output, lambda: to_json(fields))
+        shell.show(fields, text)
+        shell.finish(status)
+
+
+def _listed(text: str, convert: Callable[[str], T], option: str) -> list[T]:
+    try:
+        return list(dict.fromkeys(convert(word.strip()) for word in text.split(",")))
+    except ValueError:
+        raise InputError(f"{option} takes numbers with commas between them, not {text!r}") from None
