@@ -1,0 +1,117 @@
+"""The engine's view of an exact search: whole costs become values, and states solutions."""
+
+from abc import abstractmethod
+from bisect import bisect_left
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager
+from functools import cache
+from itertools import repeat
+from typing import Any, Generic, NamedTuple
+
+import numpy as np
+from threadpoolctl import ThreadpoolController
+
+import pebblpy
+from pebblpy import context
+
+from ...anneal.finder import Encoding, Finder, Heuristic
+from ...anneal.formulation import Formulation, SolutionT
+from ...anneal.model import Spins
+from .scale import Scale
+from .visit import BEYOND, Expand, Node, Visit
+
+SWEEPS_BEFORE_SEARCH = 100
+FEW_VARIABLES, MANY_VARIABLES = 16, 500
+"""With few, the search is quicker than an annealer. With many, it may well never end."""
+
+
+class Outcome(NamedTuple):
+    bound: int
+    found: list[tuple[int, Spins]]
+    children: list[Node]
+
+
+class ExactProblem(pebblpy.Problem[Any, SolutionT], Generic[SolutionT]):
+    releases_gil = True
+    any_ties = True
+    expand: Expand
+
+    def __init__(
+        self, formulation: Formulation[SolutionT], graph: Any, scale: Scale, heuristic: Heuristic
+    ) -> None:
+        self.formulation, self.sense = formulation, formulation.sense
+        self._graph, self._scale, self.tolerance = graph, scale, scale.tolerance
+        self._finder = Finder.of(heuristic)
+        if graph.size > MANY_VARIABLES:
+            self.least_heuristic_share = 0.5
+
+    @abstractmethod
+    def solution_of(self, state: Spins) -> SolutionT:
+        """A state of the whole graph in the formulation's terms."""
+
+    @abstractmethod
+    def first_solution(self) -> SolutionT:
+        """A fair solution that takes next to no time."""
+
+    def root(self) -> Node:
+        return Node.root(self._graph.size)
+
+    def prepare(self, node: Node) -> Outcome:
+        visit = Visit(node, self._graph.merged(node.into), self._cutoff(), context().enumerating)
+        with _one_blas_thread():
+            children = self.expand(visit)
+        # The bound leaves out the states that were found, and those that are not wanted.
+        bound = min(visit.bound, visit.cutoff, *(cost for cost, _ in visit.found))
+        return Outcome(bound, sorted(visit.found, key=lambda found: found[0]), children)
+
+    def bound(self, node: Outcome) -> float:
+        return self._value(node.bound)
+
+    def solutions(self, node: Outcome) -> Iterator[tuple[float, SolutionT]]:
+        for cost, state in node.found:
+            if not context().promising(self._value(cost)):
+                return
+            yield self._scored(self.solution_of(state))
+
+    def branch(self, node: Outcome) -> list[Node]:
+        return node.children
+
+    def initial_solutions(self) -> Iterator[tuple[float, SolutionT]]:
+        yield self._scored(self.first_solution())
+        if self._finder and self._graph.size > FEW_VARIABLES:
+            yield from self._finder.before_search(self._encodings, SWEEPS_BEFORE_SEARCH)
+
+    def heuristic(self, seed: int) -> Iterator[tuple[float, SolutionT] | None]:
+        if self._finder and self._graph.size > FEW_VARIABLES:
+            yield from self._finder.beside_search(self._encodings, seed, SWEEPS_BEFORE_SEARCH)
+
+    def fingerprint(self) -> Any:
+        return self._graph.fingerprint(), self._scale.exponent
+
+    def _encodings(self, _: np.random.Generator) -> Iterator[Encoding]:
+        return repeat(Encoding(self.formulation.model(), self._decode))
+
+    def _decode(self, sample: Any) -> tuple[float, SolutionT] | None:
+        solution = self.formulation.decode(sample)
+        return None if solution is None else self._scored(self.formulation.polish(solution))
+
+    def _scored(self, solution: SolutionT) -> tuple[float, SolutionT]:
+        return self.formulation.score(solution), solution
+
+    def _value(self, cost: int) -> float:
+        value = self._scale.least_value(cost)
+        return value if self.sense == "minimize" else -value
+
+    def _cutoff(self) -> int:
+        """The least cost that the search does not want."""
+        promising, costs = context().promising, range(-BEYOND, BEYOND)
+        return bisect_left(costs, True, key=lambda cost: not promising(self._value(cost))) - BEYOND
+
+
+def _one_blas_thread() -> AbstractContextManager[Any]:
+    """The matrices are small, and the search brings its own workers."""
+    limit: AbstractContextManager[Any] = _libraries().limit(limits=1)
+    return limit
+
+
+_libraries: Callable[[], ThreadpoolController] = cache(ThreadpoolController)
