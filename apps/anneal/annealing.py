@@ -1,21 +1,23 @@
 """Simulated annealing."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable
+from typing import Any
 
 import numpy as np
 
 from .descent import descended
 from .lanes import Lanes, lanes_work
 from .metropolis import Chains
-from .model import Floats, Ising, Model
+from .model import Floats, Ising, Model, Spins
 from .rows import RowChains, row_work
 from .run import Run
 from .sampler import Sampler, Search
-from .temperatures import Temperatures
+from .temperatures import Temperatures, schedule
 from .vectors import LANES
 
 DEFAULT_SWEEPS = 1000
+STEPS_PER_STAGE = 128
 MOST_SWEEPS_PER_VARIABLE = 200
 """Given more time than this, another read is of more use than a longer one."""
 
@@ -37,15 +39,12 @@ class AnnealingSampler(Sampler):
             if run.sweeps or not run.timed:
                 stages = run.stages(run.sweeps or DEFAULT_SWEEPS, chains.work)
             else:
-                batches = math.ceil(reads_left / chains.count) if run.reads else 1
-                longest = MOST_SWEEPS_PER_VARIABLE * model.size * chains.work * 1e-9
-                batches = max(batches, math.ceil(run.seconds_left / longest) * (not run.reads))
+                by_time = run.seconds_left / longest_seconds(model, chains)
+                batches = max(math.ceil(reads_left / chains.count if run.reads else by_time), 1)
                 stages = run.timed_stages(run.seconds_left / batches, chains.work)
-            yield from anneal(chains, temperatures, stages)
-            wanted = (
-                slice(min(reads_left, chains.count)) if run.reads else [chains.energies().argmin()]
-            )
-            yield descended(model, chains.states()[wanted])
+            yield from anneal(chains, temperatures.hot, temperatures.cold, stages)
+            reads = chains.states()[: int(reads_left)] if run.reads else ranked_states(chains)[:1]
+            yield descended(model, reads)
             reads_left -= chains.count
 
 
@@ -60,8 +59,28 @@ def chains_for(model: Model, count: int, rng: np.random.Generator) -> Chains:
     return RowChains(model, count, rng)
 
 
-def anneal(chains: Chains, temperatures: Temperatures, stages: Iterable[Floats]) -> Iterator[None]:
+def longest_seconds(model: Model, chains: Chains) -> float:
+    return MOST_SWEEPS_PER_VARIABLE * model.size * chains.work * 1e-9
+
+
+def anneal(
+    chains: Chains, hot: Any, cold: Any, stages: Iterable[Floats]
+) -> Generator[None, None, int]:
+    """Cool from random states, and return the number of sweeps.
+
+    A temperature is one number, or one for each chain.
+    """
     chains.randomise()
+    sweeps = 0
     for shares in stages:
-        chains.sweep(temperatures.schedule(shares)[:, None].repeat(chains.count, axis=1))
+        # Sweeps share a temperature in small groups, since a power costs as much as a few flips.
+        group = len(shares) // STEPS_PER_STAGE + 1
+        steps = schedule(shares[::-group][::-1], hot, cold) * np.ones(chains.count)
+        chains.sweep(steps.repeat(group, axis=0)[-len(shares) :])
+        sweeps += len(shares)
         yield
+    return sweeps
+
+
+def ranked_states(chains: Chains) -> Spins:
+    return chains.states()[np.argsort(chains.energies(), kind="stable")]

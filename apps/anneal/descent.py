@@ -14,20 +14,28 @@ def descended(model: Model, states: Spins) -> Spins:
     """Local minima below the states of an Ising model. Other models' states stay as they are."""
     if not isinstance(model, Ising):
         return states
-    couplings, lower = model.couplings, states.copy()
+    rows = model.couplings.indptr, model.couplings.indices, model.couplings.data
+    lower = states.copy()
     for state, fields in zip(lower, model.local_fields(states).copy(order="C"), strict=True):
-        _descend(couplings.indptr, couplings.indices, couplings.data, state, fields)
+        _descend(rows, state, fields)
     return lower
 
 
 @kernel(allocates=False)
-def _descend(starts: Any, neighbours: Any, weights: Floats, state: Spins, fields: Floats) -> None:
+def _descend(rows: Any, state: Spins, fields: Floats) -> None:
     for _ in range(MOST_PASSES):
         settled = True
         for spin in range(len(state)):
             if state[spin] * fields[spin] > 0:
-                state[spin], settled = -state[spin], False
-                for edge in range(starts[spin], starts[spin + 1]):
-                    fields[neighbours[edge]] += 2 * state[spin] * weights[edge]
+                flip(rows, spin, state, fields)
+                settled = False
         if settled:
             return
+
+
+@kernel(allocates=False)
+def flip(rows: Any, spin: int, state: Spins, fields: Floats) -> None:
+    starts, neighbours, weights = rows
+    state[spin] = -state[spin]
+    for edge in range(starts[spin], starts[spin + 1]):
+        fields[neighbours[edge]] += 2 * state[spin] * weights[edge]

@@ -11,8 +11,20 @@ from . import xorshift
 from .metropolis import THRESHOLDS, thresholds
 from .model import Floats, Ising, Spins
 from .rounding import Integers, field_unit, rounded
-from .vectors import LANES, Vector, accumulate, add, both, differ, less, load, multiply
-from .vectors import negate_where, splat, store
+from .vectors import (
+    LANES,
+    Vector,
+    accumulate,
+    add,
+    both,
+    differ,
+    less,
+    load,
+    multiply,
+    negate_where,
+    splat,
+    store,
+)
 
 CACHE_LINE = 64
 BLOCK = 4096

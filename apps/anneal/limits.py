@@ -13,7 +13,11 @@ import pebblpy
 from pebblpy import InputError
 from pebblpy.units import parse_duration
 
+from .best import BestStates
+from .model import Model
 from .run import Device, Run
+
+MOST_VALUES_RETURNED = 4 * 10**9
 
 
 class Keywords(TypedDict, total=False):
@@ -22,6 +26,7 @@ class Keywords(TypedDict, total=False):
     time_limit: float | str | None
     num_reads: int | None
     num_sweeps: int | None
+    keep: int | None
     target: float | None
     seed: int | None
     workers: int | None
@@ -38,6 +43,8 @@ class Limits:
     """How many states to return. Without it, only the best one is."""
     num_sweeps: int | None = None
     """The length of a read. With a seed and no time limit, the samples repeat exactly."""
+    keep: int | None = None
+    """Return this many of the best distinct states, and not one for each read."""
     target: float = -math.inf
     """Stop at this energy or below."""
     seed: int | None = None
@@ -70,9 +77,14 @@ class Limits:
         if self.workers > 1 and self.comm and self.comm.size > 1:
             raise InputError("under a launcher each rank is one worker: start more ranks instead")
 
-    @property
-    def kept(self) -> int:
-        return self.num_reads or 1
+    def best_states(self, model: Model) -> BestStates:
+        kept = self.keep or self.num_reads or 1
+        if kept * model.size > MOST_VALUES_RETURNED:
+            raise InputError(
+                f"{kept:,} samples of {model.size:,} variables are more than the "
+                f"{MOST_VALUES_RETURNED:,} values that one call returns"
+            )
+        return BestStates(model, kept, distinct=self.keep is not None)
 
     def runs(self, started: float) -> list[Run]:
         """One for each of this rank's workers."""
@@ -97,6 +109,7 @@ class Limits:
 _RANGES = {
     "num_reads": (1, 10**7),
     "num_sweeps": (1, 10**15),
+    "keep": (1, 10**7),
     "seed": (0, math.inf),
     "workers": (1, 1024),
 }

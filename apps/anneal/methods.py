@@ -19,6 +19,7 @@ METHODS = {
     "eo": "extremal.ExtremalSampler",
     "ga": "genetic.GeneticSampler",
     "gd": "gumbel.GradientSampler",
+    "exact": ".qubo.exact.sampler.ExactSampler",
     "dwave": "services.dwave.QpuSampler",
     "leap": "services.dwave.HybridSampler",
     "braket": "services.braket.QaoaSampler",

@@ -12,9 +12,12 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from pebblpy import InputError
+from pebblpy.compiled import kernel
 
 Spins = NDArray[np.int8]
 Floats = NDArray[np.float64]
+
+MOST_COUPLINGS = 2 * 10**9
 
 
 class Model(ABC):
@@ -45,14 +48,14 @@ class Ising(Model):
     @classmethod
     def from_bqm(cls, bqm: dimod.BQM, labels: Sequence[Hashable]) -> "Ising":
         linear, (rows, columns, biases), offset = bqm.to_numpy_vectors(labels)
-        linear, biases = linear.astype(np.float64), biases.astype(np.float64)
+        linear, biases = np.asarray(linear, np.float64), np.asarray(biases, np.float64)
         check_finite(linear, biases, offset)
-        half = sparse.csr_array((biases, (rows, columns)), shape=(len(labels), len(labels)))
-        couplings = half + half.T
+        couplings = symmetric_matrix(len(labels), rows, columns, biases)
         if bqm.vartype is dimod.SPIN:
             return cls(linear, couplings, float(offset))
-        fields = linear / 2 + couplings.sum(axis=1) / 4
-        return cls(fields, couplings / 4, float(offset) + linear.sum() / 2 + biases.sum() / 4)
+        couplings.data /= 4
+        fields = linear / 2 + couplings @ np.ones(len(labels))
+        return cls(fields, couplings, float(offset) + linear.sum() / 2 + biases.sum() / 4)
 
     @property
     def size(self) -> int:
@@ -75,6 +78,34 @@ class Ising(Model):
     def energies(self, states: Spins) -> Floats:
         halved: Floats = ((self.local_fields(states) + self.fields) * states).sum(axis=1) / 2
         return halved + self.offset
+
+
+def symmetric_matrix(size: int, rows: Any, columns: Any, values: Floats) -> sparse.csr_array:
+    """From distinct pairs off the diagonal. On a dense model, scipy takes three times as long."""
+    if 2 * len(values) > MOST_COUPLINGS:
+        raise InputError(f"the model has more than {MOST_COUPLINGS // 2:,} quadratic terms")
+    ends = np.asarray(rows, np.int32), np.asarray(columns, np.int32)
+    starts, count = np.zeros(size + 2, np.int32), 2 * np.count_nonzero(values)
+    others, weights = np.empty(count, np.int32), np.empty(count)
+    _sort_by_row(*ends, values, starts, others, weights)
+    return sparse.csr_array((weights, others, starts[:-1]), shape=(size, size))
+
+
+@kernel(allocates=False)
+def _sort_by_row(
+    rows: Any, columns: Any, values: Floats, starts: Any, others: Any, weights: Floats
+) -> None:
+    """A counting sort. Row r's cursor, ``starts[r + 1]``, ends at the next row's start."""
+    for pair in range(len(values)):
+        starts[rows[pair] + 2] += values[pair] != 0
+        starts[columns[pair] + 2] += values[pair] != 0
+    for row in range(2, len(starts)):
+        starts[row] += starts[row - 1]
+    for pair in range(len(values)):
+        if values[pair]:
+            for row, other in (rows[pair], columns[pair]), (columns[pair], rows[pair]):
+                others[starts[row + 1]], weights[starts[row + 1]] = other, values[pair]
+                starts[row + 1] += 1
 
 
 def check_finite(*coefficients: Any) -> None:

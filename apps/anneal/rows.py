@@ -37,15 +37,9 @@ class RowChains:
         self._unit, self._rows = _rows_of(model)
         self._biases = rounded(model.fields, self._unit).astype(np.int32)
         self._thresholds = thresholds(rng)
-        self._all_down = self._biases.copy()
-        for_each_spin = np.ones(model.size, np.int8)
-        _add_rows(self._rows, -for_each_spin, self._all_down)
-        self.resize(count)
-
-    def resize(self, count: int) -> None:
-        self.count, self.work = count, count * row_work(self._model)
-        self._spins = np.full((count, self._model.size), -1, np.int8)
-        self._fields = np.tile(self._all_down, (count, 1))
+        self.count, self.work = count, count * row_work(model)
+        self._spins = np.zeros((count, model.size), np.int8)
+        self._fields = np.tile(self._biases, (count, 1))
 
     def randomise(self) -> None:
         states = self._model.random_states(self.count, self._rng)

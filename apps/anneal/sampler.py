@@ -4,7 +4,7 @@ import math
 from abc import abstractmethod
 from collections.abc import Callable, Hashable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any, ClassVar, Unpack
+from typing import Any, ClassVar, TypeVar, Unpack
 
 import dimod
 import numpy as np
@@ -14,9 +14,13 @@ from pebblpy import InputError
 
 from .best import BestStates
 from .limits import Keywords, Limits
-from .model import Ising, Model, Spins
+from .model import Floats, Ising, Model, Spins
+from .ranks import Poll
 from .run import Device, Run
 
+TARGET_TOLERANCE = 1e-12
+
+T = TypeVar("T")
 Search = Iterator[Spins | None]
 """Yields a batch of finished states, one in each row, or None every few milliseconds."""
 
@@ -76,20 +80,25 @@ class Sampler(dimod.Sampler):  # type: ignore[misc]
         if limits.device not in self.devices:
             raise InputError(f"the method {self.name} does not run on the {limits.device}")
         runs = limits.runs(pebblpy.clock() if started is None else started)
+        poll = Poll(limits.comm, runs[0].stopped) if limits.comm else None
 
-        def work(run: Run) -> BestStates:
-            best = BestStates(model, limits.kept)
+        def work(run: Run) -> tuple[Spins, Floats]:
+            best = limits.best_states(model)
             for _ in self.improve(best, model, run):
+                if poll and run is runs[0]:
+                    poll.look()
                 if limits.progress and run is runs[0] and best.count:
-                    limits.progress(best.energies[0])
-            return best
+                    limits.progress(best.lowest)
+            return best.states, best.energies
 
-        with pebblpy.catch_signals(), ThreadPoolExecutor(len(runs)) as threads:
-            others = [threads.submit(work, run) for run in runs[1:]]
-            found = [work(runs[0]), *(other.result() for other in others)]
-        if limits.comm:
+        found = _on_threads(work, runs)
+        if poll and limits.comm:
+            poll.wait_for_all()
             found = [each for share in limits.comm.allgather(found) for each in share]
-        return BestStates.merged(model, limits.kept, found)
+        merged = limits.best_states(model)
+        for states, energies in found:
+            merged.add(states, energies)
+        return merged
 
     def improve(self, best: BestStates, model: Model, run: Run) -> Iterator[None]:
         """Add one worker's states to `best`, pausing every few milliseconds."""
@@ -99,8 +108,18 @@ class Sampler(dimod.Sampler):  # type: ignore[misc]
         for batch in self.search(model, run):
             if batch is not None:
                 best.add(batch)
-                if best.energies[0] <= run.target:
+                if best.lowest <= run.target + TARGET_TOLERANCE * abs(best.lowest):
                     run.stopped.set()
             yield
             if batch is not None and (run.over or best.count >= (run.reads or math.inf)):
                 return
+
+
+def _on_threads(work: Callable[[Run], T], runs: list[Run]) -> list[T]:
+    with ThreadPoolExecutor(len(runs)) as threads:
+        others = [threads.submit(work, run) for run in runs[1:]]
+        try:
+            return [work(runs[0]), *(other.result() for other in others)]
+        except BaseException:
+            runs[0].stopped.set()
+            raise
