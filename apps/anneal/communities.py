@@ -88,7 +88,7 @@ class _Breeder:
             size = min(2 * size, LARGEST_POPULATION)
 
     def _improved(self, labels: Labels) -> Generator[Partition, None, Partition]:
-        """Rounds of Leiden's algorithm while they pay. The first, for variety, is off resolution."""
+        """Rounds of Leiden's algorithm while they pay. For variety the first is off resolution."""
         factor = math.exp(RESOLUTION_SPREAD * self._rng.normal())
         network = self._network._replace(resolution=factor * self._network.resolution)
         before = -math.inf

@@ -26,7 +26,7 @@ _DASHES = ("-", "--", "-.", ":", (0, (8, 3, 1, 3, 1, 3)))
 def plot(
     study: Study, path: PathLike, quantile: float = 0.5, smallest: int = 0, published: bool = True
 ) -> None:
-    """Fits start at the size `smallest`. A hollow mark's best run length was at an edge."""
+    """Fits start at the size `smallest`. A hollow mark is only an upper bound."""
     points = study.points(quantile)
     fits = {line.method: line for line in study.fits(quantile, smallest)}
     with figure_at(path, (9, 5.5)) as figure:
@@ -54,7 +54,8 @@ def _draw_method(axes: Any, method: str, points: list[Point], fit: Fit | None, c
     for each in points:
         top = min(each.high, 100 * each.seconds)
         axes.vlines(each.size, each.low, top, colour, "-" if top == each.high else ":")
-        axes.plot(each.size, each.seconds, "o", color=colour, mfc="w" if each.at_edge else colour)
+        face = "white" if each.at_edge or each.too_quick else colour
+        axes.plot(each.size, each.seconds, "o", color=colour, markerfacecolor=face)
     note = f", {fit.alpha:.4f}" if fit else "" if points else ", too few successes"
     axes.plot([], [], "o-", color=colour, label=method.replace("$", r"\$") + note)
     if fit:

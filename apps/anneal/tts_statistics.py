@@ -30,6 +30,8 @@ class Point:
     """The best length of a run, if the method has one and succeeded."""
     at_edge: bool
     """A length that was not tried may be better, so the time is only an upper bound."""
+    too_quick: bool
+    """Most of the time went on starting calls, so it is only an upper bound, and is not fitted."""
     instances: int
     solved: int
     resampled: Floats = field(repr=False, compare=False)
@@ -63,7 +65,8 @@ def point(
     """The quantile over the instances, at the run length that makes it least."""
     lengths = [length for length in measured[0] if all(length in each for each in measured)]
     table = np.array([[each[length] for length in lengths] for each in measured], np.float64)
-    runs, successes, seconds = table.transpose(2, 0, 1)
+    runs, successes, gross, overhead = table.transpose(2, 0, 1)
+    seconds = np.maximum(gross - overhead, gross / 2)
     by_length = _quantile(_times(runs, successes, runs - successes, seconds), quantile, axis=0)
     best = int(by_length.argmin())
 
@@ -75,16 +78,26 @@ def point(
 
     sweeps = lengths[best] if by_length[best] < math.inf else None
     at_edge = sweeps is not None and (sweeps == lengths[-1] or sweeps == lengths[0] > 1)
+    too_quick = bool(np.median((overhead / gross)[:, best]) > 0.5)
     solved = sum(any(tally.successes for tally in each.values()) for each in measured)
     estimate = float(by_length[best]), *_interval(resampled)
     return Point(
-        method, size, quantile, *estimate, sweeps, at_edge, len(measured), solved, resampled
+        method,
+        size,
+        quantile,
+        *estimate,
+        sweeps,
+        at_edge,
+        too_quick,
+        len(measured),
+        solved,
+        resampled,
     )
 
 
 def fit(points: Sequence[Point]) -> Fit | None:
     """Least squares through one method's finite times, if there are two."""
-    points = [each for each in points if each.seconds < math.inf]
+    points = [each for each in points if each.seconds < math.inf and not each.too_quick]
     if len(points) < 2:
         return None
     sizes = [each.size for each in points]

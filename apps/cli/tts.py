@@ -35,7 +35,7 @@ def tts(
             "--methods", "--method", metavar="A,B", help="By default qg,sa for 3r3x, else auto,sa."
         ),
     ] = None,
-    sizes: Annotated[str, Option(metavar="N,N", help="For 3r3x: numbers of bits.")] = "16,24,32,40",
+    sizes: Annotated[str, Option(metavar="N,N", help="For 3r3x: numbers of bits.")] = "24,32,40,48",
     instances: Annotated[
         int, Option(metavar="K", min=1, max=MOST_INSTANCES, help="For 3r3x: of each size.")
     ] = 10,

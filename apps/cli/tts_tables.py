@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 Result = tuple[dict[str, Any], str]
 
 EDGE_NOTE = "* The best run length is at the edge of those tried: change --sweeps or --time-limit."
+QUICK_NOTE = "< Most of this time went on starting the runs, so the fit leaves it out."
 
 
 def study_result(study: "Study", quantiles: list[float], smallest: int) -> Result:
@@ -30,6 +31,7 @@ def study_result(study: "Study", quantiles: list[float], smallest: int) -> Resul
     }
     parts = [_table([_point_row(each) for each in points]), _table(list(map(_fit_row, fits)))]
     parts += [EDGE_NOTE] * any(each.at_edge for each in points)
+    parts += [QUICK_NOTE] * any(each.too_quick for each in points)
     return fields, "\n\n".join(filter(None, parts))
 
 
@@ -52,7 +54,7 @@ def _point_row(point: "Point") -> dict[str, str]:
         "quantile": f"{point.quantile:g}",
         "n": str(point.size),
         "solved": f"{point.solved}/{point.instances}",
-        "seconds": f"{point.seconds:.3g}",
+        "seconds": f"{'<' * point.too_quick}{point.seconds:.3g}",
         "95% interval": _interval(point.low, point.high) if point.low < math.inf else "-",
         "sweeps": f"{point.sweeps or '-'}{'*' * point.at_edge}",
     }
