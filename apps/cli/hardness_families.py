@@ -1,0 +1,49 @@
+"""From KIND and the names of solvers to the family that can time them."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pebblpy
+from pebblpy import InputError
+
+from . import kinds
+
+if TYPE_CHECKING:
+    from ..hardness.solvers import Family
+
+ANNEALED_ONLY = ("modularity", "xorsat")
+KINDS = f"sat, {', '.join(ANNEALED_ONLY)}, {kinds.CHOICES}"
+
+
+def family_for(kind: str, solvers: Sequence[str], targets: Path | None = None) -> "Family":
+    """A kind that has both exact search and annealers gets the annealers only if one is named."""
+    from ..hardness.solvers import Annealers, ExactSearch, SatSolvers
+
+    name = kind.lower()
+    names_annealer = any(solver.partition(":")[0] != "exact" for solver in solvers)
+    if name in ANNEALED_ONLY or (name in kinds.BINARY_KINDS and names_annealer):
+        return Annealers(name, _read_targets(targets) if targets else {})
+    if targets:
+        raise InputError("--targets is for annealers; name one with --solver")
+    if name == "sat":
+        return SatSolvers()
+    if name not in ("mma", "knapsack", *kinds.BINARY_KINDS) and ".py:" not in kind:
+        raise InputError(f"KIND must be {KINDS}, not {kind!r}")
+    return ExactSearch(partial(_problem, kind))
+
+
+def _problem(
+    kind: str, path: str, method: Any = None, max_degree: Any = None, heuristic: Any = None
+) -> pebblpy.BaseProblem[Any]:
+    if method not in (None, "dominance", "published"):
+        raise InputError(f"the method must be dominance or published, not {method!r}")
+    return kinds.load(kind, [path], method, max_degree, heuristic=heuristic).problem
+
+
+def _read_targets(path: Path) -> dict[str, float]:
+    from ..lpboost.tables import read_table
+
+    frame = read_table(path).select({"instance": "category", "target": "number"})
+    return dict(zip(frame["instance"], frame["target"], strict=True))

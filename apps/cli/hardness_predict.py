@@ -1,0 +1,134 @@
+"""The commands of `pebblpy hardness` that apply a model: `predict`, `select` and `schedule`."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
+
+from typer import Argument, Option
+
+import pebblpy
+from pebblpy import InputError
+
+from . import options
+from .bundles import with_options
+from .hardness_families import KINDS, family_for
+from .reading import with_reading
+from .shell import Shell, log, open_shell
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from ..hardness.model import HardnessModel
+    from ..lpboost import Reading
+
+Solver = Annotated[str | None, Option(metavar="NAME", help="By default the selected one.")]
+Sheet = tuple["pd.DataFrame", dict[str, Any]]
+"""A row for each instance, and more fields for ``--json``."""
+
+
+class Request(NamedTuple):
+    model: Annotated[Path, Argument(metavar="MODEL", help="A file written by `hardness train`.")]
+    files: Annotated[
+        list[str],
+        Argument(metavar="FILE...", help="Tables of features or, with --kind, instances."),
+    ]
+    kind: Annotated[str | None, Option("--kind", metavar="KIND", help=f"{KINDS}.")] = None
+    output: Annotated[
+        Path | None, Option("--output", "-o", metavar="FILE", help="Write the CSV here instead.")
+    ] = None
+    as_json: options.Json = False
+    quiet: options.Quiet = False
+
+
+@with_options("request", Request)
+@with_reading
+def predict(
+    request: Request,
+    reading: "Reading",
+    solver: Solver = None,
+    level: Annotated[float, Option(metavar="P", help="The chance that a range is right.")] = 0.8,
+) -> None:
+    """Print each instance's predicted seconds, with a range, as CSV."""
+    _answer(request, reading, lambda model, features: (model.predict(features, solver, level), {}))
+
+
+@with_options("request", Request)
+@with_reading
+def select(request: Request, reading: "Reading") -> None:
+    """Print the solver to run on each instance, as CSV."""
+
+    def sheet(model: "HardnessModel", features: "pd.DataFrame") -> Sheet:
+        if not model.portfolio:
+            raise InputError(
+                f"{request.model}: to select, train on several solvers' runs of the same instances"
+            )
+        if steps := ", then ".join(f"{name} for {limit:.3g} s" for name, limit in model.presolvers):
+            log.info("Before the selected solver, try %s.", steps)
+        return model.predict(features)[["solver", "seconds"]], {"presolvers": model.presolvers}
+
+    _answer(request, reading, sheet)
+
+
+@with_options("request", Request)
+@with_reading
+def schedule(
+    request: Request,
+    reading: "Reading",
+    cores: Annotated[int, Option(metavar="N", min=1, help="How many jobs run at once.")],
+    solver: Solver = None,
+) -> None:
+    """Print the order in which to start jobs so that the last ends early, as CSV."""
+    from ..hardness import scheduling
+
+    def sheet(model: "HardnessModel", features: "pd.DataFrame") -> Sheet:
+        jobs = model.predict(features, solver)[["solver", "seconds"]]
+        plan = scheduling.schedule(jobs["seconds"], cores)
+        arrival = scheduling.dispatch(jobs["seconds"], cores).makespan
+        log.info("Predicted makespan: %.3g s, against %.3g s as given.", plan.makespan, arrival)
+        rows = jobs.iloc[plan.jobs].assign(core=plan.cores, start=plan.starts)
+        return rows, {"makespan": plan.makespan, "makespan_as_given": arrival}
+
+    _answer(request, reading, sheet)
+
+
+def _answer(
+    request: Request, reading: "Reading", sheet: Callable[["HardnessModel", "pd.DataFrame"], Sheet]
+) -> None:
+    from ..hardness.model import HardnessModel
+    from ..lpboost.predictions import spreadsheet_safe
+
+    def work() -> None:
+        model = HardnessModel.load(request.model)
+        rows, fields = sheet(model, _features(request, model, reading, shell))
+        rows = rows.rename_axis("instance").reset_index()
+        safe = rows.assign(
+            **{name: rows[name].map(spreadsheet_safe) for name in ("instance", "solver")}
+        )
+        text = safe.to_csv(index=False, float_format="%.4g", lineterminator="\n").removesuffix("\n")
+        shell.save(request.output, lambda: text)
+        if request.as_json or not request.output:
+            shell.show({"instances": rows.to_dict("records"), **fields}, text)
+
+    with open_shell(request.as_json, request.quiet, searches=False) as shell:
+        shell.check_outputs(request.output, inputs=(request.model, *request.files))
+        pebblpy.on_root(shell.comm, work)
+        shell.finish("finished")
+
+
+def _features(
+    request: Request, model: "HardnessModel", reading: "Reading", shell: Shell
+) -> "pd.DataFrame":
+    import pandas as pd
+
+    from ..hardness.run_tables import read_features
+
+    if not request.kind:
+        try:
+            return pd.concat([read_features(path, model.levels, reading) for path in request.files])
+        except InputError as error:
+            raise InputError(f"{error} (if it is an instance, add --kind)") from None
+    family, rows = family_for(request.kind, model.solvers), []
+    for number, path in enumerate(request.files, start=1):
+        shell.display.update(f"instance {number} of {len(request.files)}")
+        rows.append(family.features(path))
+    return pd.DataFrame(rows, index=request.files)
