@@ -1,0 +1,112 @@
+"""One node's expansion, taken out of the search so that it can be repeated and compared."""
+
+import copy
+import math
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from ..context import Context, speaking_for
+from ..errors import ProblemError
+from ..options import Options
+from ..problem import BaseProblem, DivisibleProblem
+from ..result import Solution
+from ..search.repository import Repository, as_number
+
+
+class Child(NamedTuple):
+    node: Any
+    bound: float | None = None
+    """A compiled step pushes it with the child. A plain node gives its own when it is expanded."""
+
+
+@dataclass(frozen=True)
+class Expansion:
+    bound: float | None
+    solutions: list[Solution[Any]]
+    identities: list[Any]
+    children: list[Child]
+    """In the order of the search."""
+
+
+class Witness(Repository):
+    """Notes all that it is offered. In an enumeration it prunes only what has no solution."""
+
+    def __init__(self, problem: BaseProblem[Any], enumerating: bool) -> None:
+        super().__init__(problem, Options())
+        self.enumerating = enumerating
+        self.offered: list[Solution[Any]] = []
+
+    def begin(self, incumbent: Solution[Any] | None) -> None:
+        self.restart_from([])
+        if incumbent:
+            super().offer(*incumbent)
+        self.offered = []
+
+    def offer(self, value: float, solution: Any) -> None:
+        if value != value:
+            raise ProblemError(f"the solution {solution!r:.200} has the value NaN")
+        self.offered.append(Solution(as_number(value), copy.deepcopy(solution)))
+        if not self.enumerating:
+            super().offer(value, solution)
+
+    def _update_limits(self) -> None:
+        if self.enumerating:
+            self.below = self.cutoff = math.inf
+        else:
+            super()._update_limits()
+
+
+class Moment(Context):
+    """What `context()` answers during an expansion."""
+
+    def __init__(self, witness: Witness, ramping_up: bool, rank: int = 0) -> None:
+        self._witness, self._ramping_up = witness, ramping_up
+        self.rank, self.ranks = rank, 2
+
+    @property
+    def enumerating(self) -> bool:
+        return self._witness.enumerating
+
+    @property
+    def ramping_up(self) -> bool:
+        return self._ramping_up
+
+    def promising(self, value: float) -> bool:
+        return not self._witness.prunes(self._witness.sign * as_number(value))
+
+    @property
+    def incumbent(self) -> tuple[float, Any] | None:
+        entry = self._witness.incumbent
+        return self._witness.solutions([entry])[0] if entry else None
+
+
+class Expander(ABC):
+    """Expands any node as the engine would if it held a given incumbent."""
+
+    def __init__(self, problem: BaseProblem[Any], enumerating: bool) -> None:
+        self.problem = problem
+        self.witness = Witness(problem, enumerating)
+
+    def expand(self, node: Any, incumbent: Solution[Any] | None, rank: int = 0) -> Expansion:
+        self.witness.begin(incumbent)
+        with speaking_for(self.moment(rank)):
+            return self._expansion(*self._expand(node))
+
+    def moment(self, rank: int = 0) -> Moment:
+        return Moment(self.witness, isinstance(self.problem, DivisibleProblem), rank)
+
+    def _expansion(self, bound: float | None, children: list[Child]) -> Expansion:
+        solutions = self.witness.offered
+        identities = [self.problem.identity(solution) for _, solution in solutions]
+        return Expansion(bound, solutions, identities, children)
+
+    @abstractmethod
+    def root(self) -> Any: ...
+
+    @abstractmethod
+    def pack(self, node: Any) -> Any: ...
+
+    @abstractmethod
+    def _expand(self, node: Any) -> tuple[float | None, list[Child]]:
+        """The node's own bound and its children. Solutions go to the witness."""
