@@ -1,0 +1,61 @@
+"""Checkpoints of `fit` in each format version, which every later release must resume.
+
+Never rewrite a sample. `python -m tests.test_saved_fits` adds a new version's.
+"""
+
+import itertools
+import shutil
+import signal
+from dataclasses import replace
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+from pebblpy.apps.lpboost import Dataset, Settings, fit
+from pebblpy.checkpoint.folder import FORMAT_VERSION
+
+SAMPLES = Path(__file__).parent / "samples"
+FRAME = pd.DataFrame(itertools.product(range(5), range(4), "abc"), columns=["x", "y", "kind"])
+LABELS = (FRAME.x > 2) ^ (FRAME.y > 1) | (FRAME.kind == "a") ^ (FRAME.index % 11 == 0)
+DATA = Dataset.of(FRAME, LABELS)
+SETTINGS = {"default": Settings(), "plain": Settings.plain(0.3)}
+
+
+def resumed_and_fresh(sample, folder):
+    """Each run's result, and the states that it went through."""
+    for checkpoint in shutil.copytree(sample, folder / "copy"), None:
+        states = []
+        yield (
+            fit(DATA, SETTINGS[sample.name], checkpoint=checkpoint, progress=states.append),
+            states,
+        )
+
+
+@pytest.mark.parametrize("sample", sorted(SAMPLES.glob("fit-*/*")), ids=lambda path: path.name)
+def test_a_saved_fit_goes_on_from_where_it_stopped(sample, tmp_path):
+    (resumed, later_states), (fresh, all_states) = resumed_and_fresh(sample, tmp_path)
+    assert 0 < len(later_states) < len(all_states)
+    assert resumed.status == fresh.status
+    assert (resumed.model.predict(FRAME) == fresh.model.predict(FRAME)).mean() > 0.9
+    if fresh.lp:
+        assert resumed.lp.objective == pytest.approx(fresh.lp.objective, abs=1e-9)
+
+
+def write_samples(folder):
+    steps = itertools.count(1)
+
+    def stop_after_three(_):
+        if next(steps) == 3:
+            signal.raise_signal(signal.SIGUSR1)
+
+    folder.mkdir()
+    fit(DATA, checkpoint=folder / "default", progress=stop_after_three)
+    # This one stops inside an exact search, which has a checkpoint of its own.
+    fit(DATA, replace(SETTINGS["plain"], node_limit=5), checkpoint=folder / "plain")
+    for lock in folder.rglob("pebblpy.lock"):
+        lock.unlink()
+
+
+if __name__ == "__main__":
+    write_samples(SAMPLES / f"fit-{FORMAT_VERSION}")
