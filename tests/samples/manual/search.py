@@ -1,0 +1,4 @@
+import pebblpy
+from pebblpy.apps import mma
+
+pebblpy.solve(mma.DominanceMMA(mma.read_instance("instance.txt")), comm=pebblpy.world())
