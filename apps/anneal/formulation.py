@@ -123,12 +123,12 @@ class Formulation(ABC, Generic[SolutionT]):
             best = min(scored, key=lambda pair: self.sign * pair[0], default=None)
             if best is None:
                 return None
-            status = self._status(best[0], given.get("target"))
+            status = self._status(best[0], given["target"], interrupted or pebblpy.signalled())
             return Answer(*best, name, pebblpy.clock() - started, status, found.info)
 
-        with pebblpy.catch_signals():
-            together = sample() if "comm" in sampler.parameters else None
-            result = pebblpy.on_root(limits.comm, lambda: answer(together or sample()))
+        together = sample() if "comm" in sampler.parameters else None
+        interrupted = bool(limits.comm and together and limits.comm.allreduce(pebblpy.signalled()))
+        result = pebblpy.on_root(limits.comm, lambda: answer(together or sample()))
         if result is None:
             raise NoSolutionError(f"{name} found no feasible solution; allow it more time or reads")
         return result
@@ -161,8 +161,8 @@ class Formulation(ABC, Generic[SolutionT]):
                 if pebblpy.clock() > deadline + GRACE or pebblpy.signalled():
                     return
 
-    def _status(self, value: float, target: float | None) -> Status:
-        if pebblpy.signalled():
+    def _status(self, value: float, target: float | None, interrupted: bool) -> Status:
+        if interrupted:
             return "interrupted"
         return "target" if target is not None and self.reaches(value, target) else "finished"
 

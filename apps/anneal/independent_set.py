@@ -18,7 +18,7 @@ from .model import Floats
 if TYPE_CHECKING:
     import networkx as nx
 
-PENALTY = 1.125
+PENALTY = 1 + 1 / 32
 """Times the weight of an edge's lighter end. Any factor above 1 is safe; small ones anneal best."""
 
 

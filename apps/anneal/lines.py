@@ -14,7 +14,7 @@ from .model import Floats
 MOST_VARIABLES = 5_000_000
 LARGEST_COEFFICIENT = 1e100
 
-_SEPARATORS = str.maketrans(",;", "  ")
+_SEPARATORS = str.maketrans(",;\t", "   ")
 
 
 class Lines:

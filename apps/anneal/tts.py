@@ -123,7 +123,7 @@ def study(
         if not pebblpy.signalled():
             done[job] = Measurement(name, instance.name, instance.size, tallies)
 
-    with pebblpy.catch_signals(), _shared_refusal(comm):
+    with _shared_refusal(comm):
         for index, (place, name) in product(range(len(instances)), enumerate(samplers)):
             owner = (index + place) % ranks if repeatable(samplers[name]) else 0
             if owner == rank and not pebblpy.signalled():

@@ -43,16 +43,15 @@ def contest(
     samplers = named_samplers(methods)
     check_budget(budget, seed, comm, keywords)
     answers: dict[str, list[Answer[Any]]] = {name: [] for name in samplers}
-    with pebblpy.catch_signals():
-        for index, instance in enumerate(instances):
-            for name, sampler in samplers.items():
-                progress(f"{name} on {instance.name}, instance {index + 1} of {len(instances)}")
-                left = max(budget - sum(answer.seconds for answer in answers[name]), 0)
-                limits = {"seed": seed + index, "comm": comm, "target": instance.target, **keywords}
-                share = left / (len(instances) - index)
-                answers[name].append(_attempt(instance, sampler, share, limits))
-            if pebblpy.on_root(comm, pebblpy.signalled):
-                break
+    for index, instance in enumerate(instances):
+        for name, sampler in samplers.items():
+            progress(f"{name} on {instance.name}, instance {index + 1} of {len(instances)}")
+            left = max(budget - sum(answer.seconds for answer in answers[name]), 0)
+            limits = {"seed": seed + index, "comm": comm, "target": instance.target, **keywords}
+            share = left / (len(instances) - index)
+            answers[name].append(_attempt(instance, sampler, share, limits))
+        if pebblpy.on_root(comm, pebblpy.signalled):
+            break
     values = [[answer.value for answer in found] for found in answers.values()]
     judged = with_best_found(instances, values)
     standings = [_standing(name, found, judged) for name, found in answers.items()]
