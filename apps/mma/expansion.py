@@ -16,7 +16,7 @@ from .probing import probe, probe_child, survey_chains
 from .repeats import is_repeat
 from .workspace import EMPTY_COVER, HINT, MAX_CHILDREN, ROOT, SIGN, Workspace, sets_of
 
-REBOUND_SHARE = 0.85
+REBOUND_SHARE = 0.78
 """A node is worth bounding again once no more than this share of its candidates is left."""
 
 
