@@ -7,9 +7,9 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from pebblpy import BaseProblem, InputError, context
+from pebblpy import BaseProblem, InputError, Pause, context
 
-from .finder import Encoding, Finder, Found, Heuristic
+from .finder import Encoding, Finder, Found, Heuristic, Steps
 
 ProblemT = TypeVar("ProblemT", bound=BaseProblem[Any])
 
@@ -46,15 +46,13 @@ class _Aid:
         yield from type(self._problem).initial_solutions(self._problem)
         yield from self._finder.before_search(self._encodings)
 
-    def heuristic(self, seed: int) -> Iterator[Found | None]:
-        own = iter(type(self._problem).heuristic(self._problem, seed))
-        turns = [own, self._finder.beside_search(self._encodings, seed)]
-        while turns:
-            turn = turns.pop(0)
-            for found in turn:
-                yield found
-                turns.append(turn)
-                break
+    def heuristic(self, seed: int) -> Steps:
+        finder = self._finder.beside_search(self._encodings, seed)
+        for found in type(self._problem).heuristic(self._problem, seed):
+            yield found
+            if not isinstance(sampled := next(finder, None), Pause):
+                yield sampled
+        yield from finder
 
     def branch(self, node: Any) -> Any:
         self._latest_nodes[context().rank] = node

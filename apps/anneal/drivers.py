@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Hashable, Iterator
-from concurrent.futures import Future, wait
+from concurrent.futures import Future
 from contextlib import suppress
 from threading import Lock, Thread
 from typing import Any
@@ -11,7 +11,7 @@ import dimod
 import numpy as np
 from scipy import sparse
 
-from pebblpy import InputError
+from pebblpy import InputError, Pause
 
 from . import methods
 from .best import BestStates
@@ -22,10 +22,12 @@ from .sampler import Sampler
 
 MOST_SAMPLES = 16
 """Of one run, that are decoded."""
-POLL_SECONDS = 0.002
+POLL = Pause(0.01)
+REST_PER_CPU_SECOND = 4
+"""Keeps a thread to a fifth of the time, which is the most that the scheduler would give."""
 
 Sampling = Iterator[Any]
-"""Yields None to pause, and samples in the form that the model's decoder expects."""
+"""Yields None or a `Pause` often, and samples in the form that the model's decoder expects."""
 
 
 class Driver:
@@ -40,6 +42,7 @@ class Driver:
             sampler, "takes_polynomials", hasattr(sampler, "sample_poly")
         )
         self._line = Lock()
+        self._rested_at = 0.0
         self._converted: tuple[Any, Model, list[Hashable]] | None = None
         self._warm: set[bool] = set()
 
@@ -81,31 +84,25 @@ class Driver:
         return last[1:]
 
     def _call(self, model: Any, keywords: dict[str, int]) -> Sampling:
-        reply: Future[tuple[list[Any], float]] = Future()
-        while not self._line.acquire(timeout=POLL_SECONDS):
-            yield None
+        reply: Future[list[Any]] = Future()
+        while time.monotonic() < self._rested_at or not self._line.acquire(blocking=False):
+            yield POLL
         # A daemon, unlike a pool's thread, does not keep the process from ending.
         Thread(target=self._answer, args=(reply, model, keywords), daemon=True).start()
-        granted = POLL_SECONDS
-        while not wait([reply], POLL_SECONDS).done:
-            granted += POLL_SECONDS
-            yield None
-        samples, cpu_seconds = reply.result()
-        yield from samples
-        # The thread did not wait for its turns. Sitting them out keeps it to its share of the CPU.
-        for _ in range(round((cpu_seconds - granted) / POLL_SECONDS)):
-            time.sleep(POLL_SECONDS)
-            yield None
+        while not reply.done():
+            yield POLL
+        yield from reply.result()
 
     def _answer(self, reply: Future[Any], model: Any, keywords: dict[str, int]) -> None:
         try:
             found = methods.sample(self._sampler, _for_dimod(model), **keywords)
             samples = [_as_given(each, model) for each in found.aggregate().samples(MOST_SAMPLES)]
-            reply.set_result((samples, time.thread_time()))
+            reply.set_result(samples)
         except Exception as error:
             named = InputError(f"{type(error).__name__}: {error}")
             reply.set_exception(error if isinstance(error, InputError) else named)
         finally:
+            self._rested_at = time.monotonic() + REST_PER_CPU_SECOND * time.thread_time()
             self._line.release()
 
 

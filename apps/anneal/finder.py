@@ -5,15 +5,16 @@ Importing this loads no dimod, so a problem pays for that only once it makes a `
 
 import logging
 import math
+import time
 from collections.abc import Callable, Iterator
 from itertools import count
 from threading import Lock
-from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeAlias, TypeGuard
 
 import numpy as np
 
 import pebblpy
-from pebblpy import InputError, clock, context
+from pebblpy import InputError, Pause, clock, context
 
 from .methods import sampler_for
 
@@ -29,6 +30,7 @@ SHARE_OF_WAITING = 0.2
 log = logging.getLogger("pebblpy")
 
 Found = tuple[float, Any]
+Steps = Iterator[Found | Pause | None]
 Heuristic: TypeAlias = "str | dimod.Sampler | Finder | None"
 """A method's name or any sampler. None and "none" are no heuristic."""
 
@@ -55,7 +57,8 @@ class Finder:
         self.method = method
         self._driver = Driver(sampler_for(method))
         self._failed = Lock()
-        self._unfinished: dict[Encodings, Iterator[Found | None]] = {}
+        self._seconds_slept = 0.0
+        self._unfinished: dict[Encodings, Steps] = {}
 
     @classmethod
     def of(cls, heuristic: Heuristic) -> "Finder | None":
@@ -81,16 +84,20 @@ class Finder:
     def before_search(self, encodings: Encodings, sweeps: int = FIRST_SWEEPS) -> Iterator[Found]:
         """For `BaseProblem.initial_solutions`: one short run."""
         rng = np.random.default_rng(0)
-        deadline = clock() + min(LONGEST_WAIT, SHARE_OF_WAITING * context().seconds_left)
-        if not self._may_run() or not (encoding := next(encodings(rng), None)):
+        wait = min(LONGEST_WAIT - self._seconds_slept, SHARE_OF_WAITING * context().seconds_left)
+        deadline = clock() + wait
+        if wait <= 0 or not self._may_run() or not (encoding := next(encodings(rng), None)):
             return
         run = self._run(encoding, sweeps, rng)
         for found in run:
-            if found:
+            if _is_solution(found):
                 yield found
             elif clock() >= deadline or not context().seconds_left:
                 self._unfinished = {encodings: run}
                 return
+            elif isinstance(found, Pause):
+                time.sleep(found.seconds)
+                self._seconds_slept += found.seconds  # many short searches share one wait
 
     def beside_search(
         self,
@@ -99,7 +106,7 @@ class Finder:
         sweeps: int = FIRST_SWEEPS,
         most_sweeps: int = 2**30,
         patience: float = math.inf,
-    ) -> Iterator[Found | None]:
+    ) -> Steps:
         """For `BaseProblem.heuristic`: runs that double in length.
 
         It ends after `patience` runs in a row that find nothing wanted.
@@ -115,7 +122,7 @@ class Finder:
                 return
             sweeps = min(2 * sweeps, most_sweeps)
             for found in self._run(encoding, sweeps, rng):
-                if found and context().promising(found[0]):
+                if _is_solution(found) and context().promising(found[0]):
                     last_gain = number
                 yield found
 
@@ -124,13 +131,15 @@ class Finder:
         is_first = context().rank == 0 and pebblpy.launcher_rank() == 0
         return not self._failed.locked() and (is_first or not self._driver.paid)
 
-    def _run(
-        self, encoding: Encoding, sweeps: int, rng: np.random.Generator
-    ) -> Iterator[Found | None]:
+    def _run(self, encoding: Encoding, sweeps: int, rng: np.random.Generator) -> Steps:
         model, decode = encoding
         try:
             for sample in self._driver.run(model, sweeps, rng):
-                yield None if sample is None else decode(sample)
+                yield sample if sample is None or isinstance(sample, Pause) else decode(sample)
         except InputError as error:
             if self._failed.acquire(blocking=False) and pebblpy.launcher_rank() == 0:
                 log.warning("The search goes on without its sampler: %s", error)
+
+
+def _is_solution(step: Found | Pause | None) -> TypeGuard[Found]:
+    return step is not None and not isinstance(step, Pause)

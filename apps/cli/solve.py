@@ -69,6 +69,7 @@ def solve(
 
         keywords["time_limit"] = max(seconds_allowed - set_up, 0.0)
         keywords["progress"] = shell.display.search_progress
+        keywords["forecast_share"] = 0 if quiet else None
         keywords["on_solutions"] = keep if output else None
         result = pebblpy.solve(loaded.problem, workers=workers, comm=shell.comm, **keywords)
         result = replace(result, seconds=set_up + result.seconds)

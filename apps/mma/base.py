@@ -5,11 +5,10 @@ from functools import cache
 from itertools import chain, combinations, islice
 from typing import Any
 
-import numpy as np
-
 from pebblpy import BaseProblem, context
 
-from ..anneal.finder import Encoding, Finder, Heuristic
+from ..anneal.finder import Heuristic, Steps
+from .annealer import Annealer
 from .covers import Covers
 from .instance import Instance, random_instance
 from .local_search import climbed_covers, distinct, local_search
@@ -17,10 +16,6 @@ from .monomial import Monomial
 
 TOLERANCE = 1e-12
 MOST_SIMPLE_STARTS = 10_000
-SWEEPS = 16
-"""Of each run of the sampler. Many short runs find more than a few long ones."""
-PATIENCE = 150
-"""The sampler stops after so many runs in a row with no gain."""
 
 
 class MonomialProblem(BaseProblem[Monomial]):
@@ -36,22 +31,14 @@ class MonomialProblem(BaseProblem[Monomial]):
         self.max_degree = max_degree
         self.covers = Covers(instance, max_degree)
         self.tolerance = TOLERANCE * self.covers.total_weight
-        self._finder = Finder.of(heuristic)
+        self._annealer = Annealer(self.covers, heuristic)
 
     def initial_solutions(self) -> Iterator[tuple[float, Monomial]]:
         yield from self._climbed_solutions()
-        if self._finder:
-            yield from self._finder.before_search(self._encodings, SWEEPS)
+        yield from self._annealer.before_search()
 
-    def heuristic(self, seed: int) -> Iterator[tuple[float, Monomial] | None]:
-        if self._finder:
-            yield from self._finder.beside_search(self._encodings, seed, SWEEPS, SWEEPS, PATIENCE)
-
-    def _encodings(self, rng: np.random.Generator) -> Iterator[Encoding]:
-        from .neighbourhoods import Neighbourhoods
-
-        assert self._finder
-        return iter(Neighbourhoods(self.covers, self._finder.takes_polynomials, rng))
+    def heuristic(self, seed: int) -> Steps:
+        return self._annealer.beside_search(seed)
 
     def _climbed_solutions(self) -> Iterator[tuple[float, Monomial]]:
         covers, search = self.covers, context()
@@ -84,8 +71,7 @@ class MonomialProblem(BaseProblem[Monomial]):
 
     def warm_up(self) -> None:
         _load_local_search()
-        if self._finder:
-            self._finder.warm_up(polynomial=True)
+        self._annealer.warm_up()
 
 
 @cache  # boosting solves hundreds of problems

@@ -4,8 +4,11 @@ from typing import Any
 
 from pebblpy.compiled import CompiledProblem, Words
 
+from ..anneal.finder import Heuristic
+from .annealer import LATE
 from .base import MonomialProblem
 from .expansion import expand
+from .instance import Instance
 from .monomial import Monomial
 from .workspace import EMPTY_COVER, SIGN, blank_node, new_workspace
 
@@ -15,6 +18,11 @@ class DominanceMMA(MonomialProblem, CompiledProblem[Monomial]):
 
     step = staticmethod(expand)
     hint_words = 1
+
+    def __init__(
+        self, instance: Instance, max_degree: int | None = None, heuristic: Heuristic = LATE
+    ) -> None:
+        super().__init__(instance, max_degree, heuristic)
 
     @property
     def solution_words(self) -> int:  # type: ignore[override]

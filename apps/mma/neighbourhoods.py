@@ -54,14 +54,17 @@ class Neighbourhoods:
         return np.sort([*chosen][: self._width])
 
     def _model(self, sign: int, columns: Words) -> Polynomial:
+        """Its energies are shares of the total weight."""
         covers = self._covers
         rows = np.arange(covers.rows)
         if covers.rows > MOST_ROWS:
             rows = self._rng.integers(covers.rows, size=MOST_ROWS)
         packed = covers.columns.satisfying[columns].view(np.uint8)
         violated: NDArray[np.bool_] = np.unpackbits(packed, axis=1, bitorder="little").T[rows] == 0
-        gains = covers.weights[rows] * (sign * covers.unit * covers.rows / len(rows))
-        scale = max(value for value, _ in self._best.values()) or float(np.linalg.norm(gains))
+        gains = covers.weights[rows] * (sign * covers.unit / covers.total_weight)
+        gains *= covers.rows / len(rows)
+        best = max(value for value, _ in self._best.values()) / covers.total_weight
+        scale = best or float(np.linalg.norm(gains))
         costs = np.full(len(columns), scale * self._rng.uniform(*LITERAL_COSTS))
         terms = np.vstack([violated, np.eye(len(columns), dtype=bool)])
         return Polynomial.from_matrix(terms, -np.append(gains, costs), binary=True)
