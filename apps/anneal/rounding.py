@@ -31,10 +31,15 @@ def exact_unit(model: Ising) -> float | None:
     return None
 
 
+def finest_unit(model: Ising, largest: float) -> float:
+    """The unit to count in, exact where it can be, given the largest field."""
+    return max(exact_unit(model) or 0, largest / LARGEST_SUM)
+
+
 def field_unit(model: Ising) -> tuple[float, type[np.signedinteger[Any]]]:
-    """The unit to count in, exact where it can be, and the narrowest type for a local field."""
+    """That unit, and the narrowest type for a local field."""
     largest = largest_field(model)
-    unit = max(exact_unit(model) or 0, largest / LARGEST_SUM)
+    unit = finest_unit(model, largest)
     return unit, narrowest_type(largest / unit)
 
 

@@ -10,9 +10,11 @@ from pebblpy.compiled import kernel
 from . import xorshift
 from .metropolis import THRESHOLDS, thresholds
 from .model import Floats, Ising, Spins
-from .rounding import Integers, field_unit, narrowest_type, rounded, sample_of
+from .rounding import Integers, finest_unit, largest_field, narrowest_type, rounded, sample_of
 
 TYPICAL_FLIP_RATE = 0.1
+SHORT_FIELD = 30_000
+"""Fields up to this fit 16 bits, with room for rounding."""
 BEYOND_THE_CACHE = 1500**2
 """With more couplings than this, speed is worth more than their last digits."""
 
@@ -34,8 +36,10 @@ def row_work(model: Ising) -> float:
 class RowChains:
     def __init__(self, model: Ising, count: int, rng: np.random.Generator) -> None:
         self._model, self._rng = model, rng
-        self._unit, self._rows = _rows_of(model)
-        self._biases = rounded(model.fields, self._unit).astype(np.int32)
+        widest = largest_field(model)
+        self._unit, self._rows = _rows_of(model, widest)
+        short = model.is_dense and widest / self._unit <= SHORT_FIELD + 1
+        self._biases = rounded(model.fields, self._unit).astype(np.int16 if short else np.int32)
         self._thresholds = thresholds(rng)
         self.count, self.work = count, count * row_work(model)
         self._spins = np.zeros((count, model.size), np.int8)
@@ -63,26 +67,26 @@ class RowChains:
         return np.asarray(-2 * self._unit * self._spins[0] * self._fields[0])
 
 
-def _rows_of(model: Ising) -> tuple[float, Rows]:
+def _rows_of(model: Ising, widest: float) -> tuple[float, Rows]:
     couplings, size = model.couplings, model.size
     largest = max(couplings.data.max(initial=0), -couplings.data.min(initial=0))
-    unit, _ = field_unit(model)
+    unit = finest_unit(model, widest)
     starts, neighbours = couplings.indptr.astype(np.uint64), couplings.indices
     if not model.is_dense:
         weights = rounded(couplings.data, unit).astype(np.int32)
         return unit, Rows(starts, neighbours.astype(np.uint32), weights)
-    unit = max(unit, _coarse_unit(couplings.data, largest))
+    unit = max(unit, _coarse_unit(couplings.data, largest, widest))
     matrix = np.zeros((size, size), narrowest_type(largest / unit))
     _fill(matrix, starts, neighbours, couplings.data, 1 / unit)
     row_starts = np.arange(size + 1, dtype=np.uint64) * np.uint64(size)
     return unit, Rows(row_starts, np.empty(0, np.uint32), matrix.ravel())
 
 
-def _coarse_unit(couplings: Floats, largest: float) -> float:
+def _coarse_unit(couplings: Floats, largest: float, widest: float) -> float:
     """One that lets rows be shorter in memory, if it leaves even the small couplings distinct."""
     small = np.quantile(np.abs(sample_of(couplings)), 0.1)
     if len(couplings) > BEYOND_THE_CACHE and small >= 2 * largest / 127:
-        return largest / 127
+        return max(largest / 127, widest / SHORT_FIELD if widest / SHORT_FIELD < small / 2 else 0)
     return largest / 32767 if small >= 256 * largest / 32767 else 0.0
 
 
