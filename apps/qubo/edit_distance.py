@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Hashable
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING
 
 import dimod
 import numpy as np
@@ -11,11 +11,11 @@ from scipy.optimize import linear_sum_assignment
 
 from pebblpy.compiled import kernel
 
-from ..anneal.formulation import Formulation, Sample, values_in
+from ..anneal.formulation import Formulation, Sample
 from ..anneal.graph import Graph
-from ..anneal.limits import Keywords
 from .labelled import ABSENT, Labelled
-from .terms import Integers, Terms, check_interactions, pairs_within, qubo
+from .matching_model import MatchingModel
+from .terms import Integers
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -30,8 +30,6 @@ class EditDistance(Formulation[Matching]):
     `node_label` and `edge_label` name the attributes to compare, if any.
     """
 
-    effort: ClassVar[Keywords] = {"num_reads": 32, "num_sweeps": 300}
-
     def __init__(
         self,
         first: "Labelled | Graph | nx.Graph | ArrayLike",
@@ -43,52 +41,31 @@ class EditDistance(Formulation[Matching]):
         self.second = Labelled.of(second, node_label, edge_label)
         order = max(len(self.first.nodes), len(self.second.nodes))
         codes: dict[Hashable, int] = {}
-        nodes, self._pairs = self.first.coded(order, codes)
-        other_nodes, self._other_pairs = self.second.coded(order, codes)
-        self._nodes, self._other_nodes = nodes, other_nodes
-
+        self._nodes, self._pairs = self.first.coded(order, codes)
+        self._other_nodes, self._other_pairs = self.second.coded(order, codes)
         loops = np.not_equal.outer(self._pairs.diagonal(), self._other_pairs.diagonal())
-        self._costs = np.not_equal.outer(nodes, other_nodes).astype(np.intp) + loops
-        self._savings = self._costs.max(axis=1, keepdims=True, initial=0) - self._costs
-        # Most pairs are alike, as a rule by having no edge. Only the rest need terms.
-        both = np.array([self._pairs, self._other_pairs])
-        self._unusual = both != np.bincount(both.ravel(), minlength=1).argmax()
-        self._unusual &= ~np.eye(order, dtype=bool)
-        self._rows, self._columns = np.nonzero(self._savings | np.outer(*self._unusual.any(axis=2)))
-        overlaps = math.prod(map(int, self._unusual.sum(axis=(1, 2)))) // 2
-        check_interactions(overlaps + len(self._rows) * order, "compare smaller graphs")
+        self._costs = np.not_equal.outer(self._nodes, self._other_nodes).astype(np.intp) + loops
 
-        degrees = np.sort((both != ABSENT).sum(axis=2))
-        absent = abs(len(self.first.nodes) - len(self.second.nodes))
-        self.bound = absent + math.ceil(np.abs(degrees[0] - degrees[1]).sum() / 2)
+        self._turned = len(self.first.nodes) > len(self.second.nodes)
+        """Padding needs no variables in the model's rows, so the smaller graph goes there."""
+        self._model = (
+            MatchingModel(self._costs.T, self._other_pairs, self._pairs)
+            if self._turned
+            else MatchingModel(self._costs, self._pairs, self._other_pairs)
+        )
+        degrees = np.sort((np.array([self._pairs, self._other_pairs]) != ABSENT).sum(axis=2))
+        unmatched = abs(len(self.first.nodes) - len(self.second.nodes))
+        self.bound = unmatched + math.ceil(np.abs(degrees[0] - degrees[1]).sum() / 2)
+        sweeps = min(20 + 12 * order**2, 3000)
+        self.effort = {"num_reads": 32, "num_sweeps": sweeps}  # type: ignore[misc]
 
     def model(self) -> dimod.BQM:
-        """Start from deleting and inserting every edge, and subtract what matched edges save.
-
-        Leaving a node unmatched needs no penalty, since it saves nothing. So a node is held in
-        place by its own matched edges alone, and the penalty for matching one twice is no barrier.
-        """
-        variable = np.zeros_like(self._costs)
-        variable[self._rows, self._columns] = np.arange(len(self._rows))
-        u, v = np.nonzero(np.triu(self._unusual[0]))
-        i, j = np.nonzero(self._unusual[1])
-        saved = 1 + np.equal.outer(self._pairs[u, v], self._other_pairs[i, j])
-        # A match with the most clashes, c of them, overlaps at most c + 1 matches a neighbour.
-        degree = self._unusual.sum(axis=2).max(axis=1, initial=0).min()
-        penalty = 4 * degree + self._savings.max(initial=0) + 1
-        return qubo(
-            -self._savings[self._rows, self._columns],
-            self._costs.max(axis=1, initial=0).sum() + self._unusual.sum() / 2,
-            Terms(variable[np.ix_(u, i)], variable[np.ix_(v, j)], -saved),
-            Terms(*pairs_within(self._rows), penalty),
-            Terms(*pairs_within(self._columns), penalty),
-        )
+        return self._model.bqm()
 
     def decode(self, sample: Sample) -> Matching:
         """The one-to-one matching that keeps the most of the sample."""
-        chosen = np.zeros_like(self._costs)
-        chosen[self._rows, self._columns] = values_in(sample, len(self._rows))
-        return self._matching(self._completed(chosen))
+        chosen = self._model.chosen(sample)
+        return self._matching(self._completed(chosen.T if self._turned else chosen))
 
     def check(self, solution: Matching) -> bool:
         images = set(solution.values())

@@ -107,10 +107,11 @@ def _distance(
     if len(pair) == 1:
         return 0
     first, second = sorted(pair, key=repr)  # a heuristic's answer may depend on the order
-    answer = EditDistance(first, second).solve(
+    problem = EditDistance(first, second)
+    answer = problem.solve(
         method,
-        num_reads=reads or EditDistance.effort["num_reads"],
-        num_sweeps=sweeps or EditDistance.effort["num_sweeps"],
+        num_reads=reads or problem.effort["num_reads"],
+        num_sweeps=sweeps or problem.effort["num_sweeps"],
         seed=seed,
     )
     if answer.status == "interrupted":

@@ -1,15 +1,14 @@
 """A picture of each formulation's solution."""
 
 from functools import singledispatch
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from pebblpy import InputError
-from pebblpy.files import PathLike, replacing
-from pebblpy.lazy import import_extra
+from pebblpy.files import PathLike
 
+from ..anneal.figures import figure_at
 from ..anneal.formulation import Formulation
 from ..anneal.graph import Graph
 from ..anneal.independent_set import IndependentSet
@@ -21,25 +20,13 @@ from .sketch import FAINT, PLAIN, RED, Sketch, colours, flattened, layout
 from .terms import Integers
 from .tree import SpanningTree, TreeClustering
 
-FORMATS = ("png", "svg", "pdf")
-
-
-def check_picture(path: PathLike) -> str:
-    """The format that the name asks for. Refuses what `draw` could not write."""
-    import_extra("matplotlib", "plots")
-    if (suffix := Path(path).suffix[1:].lower()) not in FORMATS:
-        raise InputError(f"{path}: a picture's name must end in .png, .svg or .pdf")
-    return suffix
-
 
 def draw(formulation: Formulation[Any], solution: Any, path: PathLike) -> None:
     """Write a picture of a solution, as PNG, SVG or PDF."""
-    suffix = check_picture(path)
-    figure = import_extra("matplotlib.figure", "plots").Figure((7, 5.5), layout="constrained")
-    what = _draw(formulation, solution, figure)
-    figure.suptitle(f"{what} {formulation.score(solution):.8g}")
-    with replacing(path) as file:
-        figure.savefig(file, format=suffix, dpi=120)
+    with figure_at(path) as figure:
+        figure.set_size_inches(7, 5.5)
+        what = _draw(formulation, solution, figure)
+        figure.suptitle(f"{what} {formulation.score(solution):.8g}")
 
 
 @singledispatch

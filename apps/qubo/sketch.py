@@ -65,8 +65,9 @@ def layout(edges: Integers, groups: Integers) -> Floats:
         return np.column_stack([np.cos(turns), np.sin(turns)])
     graph = nx.empty_graph(order)
     graph.add_edges_from(edges.tolist())
-    is_connected = order > 2 and nx.is_connected(graph)
-    places = nx.kamada_kawai_layout(graph) if is_connected else nx.spring_layout(graph, k=1, seed=0)
+    hops = nx.floyd_warshall_numpy(graph)
+    hops[np.isinf(hops)] = hops[np.isfinite(hops)].max(initial=0) / 2 + 2  # between its parts
+    places = nx.kamada_kawai_layout(graph, {u: dict(enumerate(row)) for u, row in enumerate(hops)})
     return np.array([places[node] for node in range(order)]).reshape(-1, 2)
 
 

@@ -82,7 +82,8 @@ class SpanningTree(Formulation[Edges]):
         chosen = values_in(sample, len(self._model.parents)) > 0
         links = np.column_stack([self._model.parents[chosen], self._model.children[chosen]])
         links = links[np.argsort(self.weights[*links.T], kind="stable")]
-        parents = self._greedy_from(links)
+        edges = np.concatenate([links, self._lightest_first])
+        parents = tree_search.greedy(self.weights, edges, self.max_degree)
         return None if parents is None else self._edges(parents)
 
     def check(self, solution: Edges) -> bool:
@@ -114,19 +115,14 @@ class SpanningTree(Formulation[Edges]):
         )
         return renumbered(connected_components(joined, directed=False)[1])
 
-    def _greedy_from(self, first: Integers) -> Integers | None:
-        edges = np.concatenate([first, self._lightest_first])
-        return tree_search.greedy(self.weights, edges, self.max_degree)
-
     def _edges(self, parents: Integers) -> Edges:
         ends = sorted(sorted(pair) for pair in enumerate(parents.tolist()))
         return [(self.nodes[u], self.nodes[v]) for u, v in ends if u != v]
 
     def _promising(self, surcharges: Floats, gap: float, known: Integers) -> Mask:
         """The known tree's edges, and those that could be in a lighter one."""
-        edges = self._lightest_first[
-            surcharges[*self._lightest_first.T] < gap - 1e-13 * abs(self._known_weight)
-        ]
+        room = gap - tree_search.LEAST_GAIN * abs(self._known_weight)
+        edges = self._lightest_first[surcharges[*self._lightest_first.T] < room]
         if len(edges) > (most := len(known) + SPARE_EDGES):
             log.info("The model has the %d most promising of %d edges.", most, len(edges))
             edges = edges[np.argsort(surcharges[*edges.T], kind="stable")[:most]]

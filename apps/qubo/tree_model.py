@@ -67,7 +67,7 @@ class TreeModel:
         linear[links] += needs_one * penalties[links]
         return Terms(links, order[parents, children], np.where(needs_one, -1, 1) * penalties[links])
 
-    def _check_size(self, incoming: Floats, outgoing: Floats) -> None:
+    def _check_size(self, incoming: Integers, outgoing: Integers) -> None:
         nodes = len(outgoing)
         in_seats = self._crowded[:nodes] * outgoing**2 / self._seat_counts[:nodes]
         check_interactions(int((incoming**2).sum() + in_seats.sum()) // 2, ADVICE)

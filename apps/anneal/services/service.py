@@ -119,7 +119,7 @@ class ServiceSampler(dimod.Sampler):  # type: ignore[misc]
 
     def _read_safely(self, model: Ising, limits: Limits) -> Reads:
         if not (model.fields.any() or model.couplings.nnz):  # every state is a ground state
-            return Reads(np.ones((limits.kept, model.size), np.int8))
+            return Reads(np.ones((limits.num_reads or 1, model.size), np.int8))
         if self.paid:
             spending.ledger.check(self.max_submissions)
         with self._explaining_failures():
