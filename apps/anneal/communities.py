@@ -4,11 +4,12 @@ import math
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from .model import Floats, Model, Spins
+from .model import Floats, Model
 from .potts import Labels, Network, contracted, quality, refined, renumber, sweep
 from .run import Run
 from .sampler import Sampler, Search
@@ -41,9 +42,9 @@ class Potts(Model):
     def size(self) -> int:
         return len(self.network.degrees)
 
-    def energies(self, states: Spins) -> Floats:
+    def energies(self, states: NDArray[np.integer[Any]]) -> Floats:
         qualities = [quality(self.network, row) for row in states.astype(np.int32)]
-        return -self.loops - np.array(qualities)
+        return np.array([-self.loops - each for each in qualities])
 
 
 class Partition(NamedTuple):
@@ -59,14 +60,13 @@ class PottsAnnealer(Sampler):
     def search(self, model: Potts, run: Run) -> Search:
         steps = run.sweeps or (STEPS_PER_READ if run.reads else None)
         while True:
-            best = None
+            best = Partition(-math.inf, _singletons(model.network))
             for found in islice(_Breeder(model.network, run).partitions(), steps):
-                improved = best is None or found.quality > best.quality
-                best = found if improved or best is None else best
+                improved = found.quality > best.quality
+                best = found if improved else best
                 if run.over or -model.loops - best.quality <= run.target:
                     break
                 yield found.labels[None] if improved and not run.reads else None  # type: ignore[misc]
-            assert best
             yield best.labels[None]  # type: ignore[misc]
 
 
@@ -138,7 +138,7 @@ class _Breeder:
         if len(neighbours) == 0:
             return parent
         edges = self._rng.integers(len(neighbours), size=32)
-        ends = parent[[np.searchsorted(starts, edges, "right") - 1, neighbours[edges]]]
+        ends = parent[np.stack([np.searchsorted(starts, edges, "right") - 1, neighbours[edges]])]
         one, other = ends[:, np.argmax(ends[0] != ends[1])]
         loose = (parent == one) | (parent == other)
         return _numbered(np.where(loose, -1 - _singletons(self._network), parent))

@@ -101,17 +101,22 @@ class Formulation(ABC, Generic[SolutionT]):
         return Candidates(map(self.decode, _lowest_distinct(found)), found.info)
 
     def solve(
-        self, method: "str | dimod.Sampler" = "auto", *, polish: bool = True, **keywords: Any
+        self,
+        method: "str | dimod.Sampler" = "auto",
+        *,
+        polish: bool = True,
+        effort: Keywords | None = None,
+        **keywords: Any,
     ) -> Answer[SolutionT]:
         """The best feasible solution that a method, by name, or any dimod sampler finds.
 
         The keywords are those of `Limits`, with `target` and `progress` in the problem's own
         sense, and any others that the sampler takes. With `comm`, a sampler that knows nothing
-        of ranks runs on the first alone.
+        of ranks runs on the first alone. `effort` takes the place of the class's.
         """
         sampler = self.sampler_for(method)
         name = method if isinstance(method, str) else type(method).__name__
-        given = self._with_defaults(keywords, sampler)
+        given = self._with_defaults(keywords, sampler, effort or self.effort)
         limits = Limits.from_keywords({k: given.get(k) for k in Keywords.__annotations__})  # type: ignore[arg-type]
         started = pebblpy.clock()
 
@@ -133,12 +138,17 @@ class Formulation(ABC, Generic[SolutionT]):
             raise NoSolutionError(f"{name} found no feasible solution; allow it more time or reads")
         return result
 
-    def _with_defaults(self, keywords: dict[str, Any], sampler: dimod.Sampler) -> dict[str, Any]:
+    def _with_defaults(
+        self, keywords: dict[str, Any], sampler: dimod.Sampler, effort: Keywords
+    ) -> dict[str, Any]:
         if unknown := keywords.keys() - Keywords.__annotations__.keys() - sampler.parameters.keys():
             raise InputError(f"{type(sampler).__name__} takes no keyword {min(unknown)!r}")
         given = {name: value for name, value in keywords.items() if value is not None}
         limited = given.keys() & {"time_limit", "num_reads", "num_sweeps"}
-        return {"target": self.bound, **({} if limited else self.effort), **given}
+        defaults = {} if limited else dict(effort)
+        if "workers" not in sampler.parameters:  # it may run elsewhere, and charge by the second
+            defaults.pop("time_limit", None)
+        return {"target": self.bound, **defaults, **given}
 
     def _in_energies(self, given: dict[str, Any], limits: Limits) -> dict[str, Any]:
         keywords = {"keep": MOST_DECODED, **given}

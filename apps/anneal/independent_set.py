@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable
 from dataclasses import replace
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 import dimod
@@ -33,13 +34,20 @@ class IndependentSet(Formulation[list[Hashable]]):
     def __init__(self, graph: "Graph | nx.Graph", weight: str | Floats | None = None) -> None:
         self.graph = Graph.of(graph, None, directed=True)
         self.weights = _node_weights(graph, weight)
-        unweighted = replace(self.graph, weights=np.ones(len(self.graph.tails)))
-        self.conflicts = unweighted.adjacency.sign()
         self.eligible = np.ones(self.graph.size, bool)
         """False for a node with a self-loop, which conflicts with itself."""
         self.eligible[self.graph.tails[self.graph.tails == self.graph.heads]] = False
         self._gains = np.where(self.eligible, self.weights, 0.0)
-        self._edges = sparse.triu(self.conflicts, format="coo").coords
+
+    @cached_property
+    def conflicts(self) -> sparse.csr_array:
+        """Symmetric, with a 1 for each pair of different nodes that an edge joins."""
+        return replace(self.graph, weights=np.ones(len(self.graph.tails))).adjacency.sign()
+
+    @cached_property
+    def _edges(self) -> tuple[Indices, Indices]:
+        pairs = sparse.triu(self.conflicts, format="coo")
+        return pairs.row, pairs.col
 
     def model(self) -> dimod.BQM:
         tails, heads = self._edges

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from .model import Floats
 from .tts_runs import Tallies
@@ -51,7 +50,7 @@ class Fit:
     at_edge: bool
 
 
-def time_to_solution(run_seconds: ArrayLike, chance: ArrayLike) -> Floats:
+def time_to_solution(run_seconds: Floats | float, chance: Floats | float) -> Floats:
     """The time in which runs, each with this chance of success, succeed with 99% certainty."""
     with np.errstate(divide="ignore"):
         repeats = -math.log(FAILURE) / np.abs(np.log1p(-np.minimum(chance, 1 - FAILURE)))
@@ -77,7 +76,7 @@ def point(
     resampled = _quantile(times, quantile, axis=1).min(axis=1)
 
     sweeps = lengths[best] if by_length[best] < math.inf else None
-    at_edge = sweeps is not None and (sweeps == lengths[-1] or sweeps == lengths[0] > 1)
+    at_edge = sweeps not in (None, 1) and sweeps in (lengths[0], lengths[-1])
     too_quick = bool(np.median((overhead / gross)[:, best]) > 0.5)
     solved = sum(any(tally.successes for tally in each.values()) for each in measured)
     estimate = float(by_length[best]), *_interval(resampled)

@@ -1,7 +1,7 @@
 """`pebblpy anneal`, and what every command that solves a formulation shares."""
 
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -17,6 +17,7 @@ from .shell import open_shell, to_json
 
 if TYPE_CHECKING:
     from ..anneal.formulation import Answer, Formulation
+    from ..anneal.limits import Keywords
 
 DEFAULT_SECONDS = 5
 DEFAULT_SECONDS_WITH_TARGET = 60
@@ -83,7 +84,7 @@ def run_formulation(
     as_json: bool,
     quiet: bool,
     method: str = "auto",
-    effort: Mapping[str, Any] | None = None,
+    effort: "Keywords | None" = None,
     extra: Callable[[Any, "Answer[Any]"], dict[str, Any]] = lambda formulation, answer: {},
     **keywords: Any,
 ) -> None:
@@ -93,9 +94,7 @@ def run_formulation(
     """
     from ..anneal.formulation import NoSolutionError
 
-    if time_limit is not None:
-        effort = {"time_limit": time_limit}
-    elif effort is None:
+    if effort is None:
         aimless = keywords.get("target") is None
         effort = {"time_limit": DEFAULT_SECONDS if aimless else DEFAULT_SECONDS_WITH_TARGET}
     with open_shell(as_json, quiet) as shell:
@@ -110,7 +109,12 @@ def run_formulation(
 
         try:
             answer = formulation.solve(
-                method, comm=shell.comm, progress=progress, **effort, **keywords
+                method,
+                comm=shell.comm,
+                progress=progress,
+                time_limit=time_limit,
+                effort=effort,
+                **keywords,
             )
         except NoSolutionError as error:
             if shell.is_root:

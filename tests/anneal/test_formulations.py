@@ -135,6 +135,12 @@ def test_building_the_model_comes_off_the_time_limit():
     assert list(sampler.keywords) == ["time_limit"] and 0 < sampler.keywords["time_limit"] < 60
 
 
+def test_a_sampler_that_may_charge_for_time_gets_no_default_limit():
+    sampler = Fixed([[1, -1]], ["time_limit"])
+    MaxCut(nx.path_graph(2)).solve(sampler)
+    assert sampler.keywords == {}
+
+
 def test_a_higher_state_wins_if_it_polishes_better():
     star, sampler = IndependentSet(nx.star_graph(3)), Fixed([[1, 0, 0, 0], [0, 0, 0, 0]])
     assert star.solve(sampler, num_reads=2).solution == [1, 2, 3]

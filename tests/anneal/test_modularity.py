@@ -62,7 +62,7 @@ def test_the_one_hot_ground_state_is_the_best_partition(graph, resolution, commu
 @pytest.mark.parametrize("method", ["auto", "gumbel", "sa"])
 def test_each_form_solves_the_karate_club(method):
     problem = Modularity(nx.karate_club_graph(), weight=None, communities=4)
-    answer = problem.solve(method, target=KARATE, num_reads=10**4, seed=0)
+    answer = problem.solve(method, target=KARATE, num_reads=512, seed=0)
     assert (answer.status, len(answer.solution)) == ("target", 4)
 
 
