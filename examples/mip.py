@@ -147,4 +147,6 @@ def read_model(path):
     kinds = set(highs.getLp().integrality_) - {HighsVarType.kContinuous, HighsVarType.kInteger}
     if kinds or highs.getHessianNumNz():
         raise pebblpy.InputError(f"{path}: quadratic and semi-continuous models are not supported")
+    if any("\N{NO-BREAK SPACE}" in name for name in highs.getLp().col_names_):
+        raise pebblpy.InputError(f"{path}: HiGHS takes its no-break spaces for parts of names")
     return highs

@@ -7,10 +7,11 @@ from typing import Any
 
 from ..clock import clock
 from ..errors import ProblemError
-from ..parallel.rank import exchanges_data
+from ..parallel.exchange import exchanges_data
 from ..problem import BaseProblem, DivisibleProblem, Problem
 from ..units import parse_duration
 from .bounds import BoundAudit, beats
+from .expansion import Expander
 from .plain import PlainExpander
 from .repeats import Repeats
 from .replay import ReplayError, frozen, replayed
@@ -63,12 +64,20 @@ def check_problem(
     repeatable = isinstance(problem, DivisibleProblem) or not exchanges_data(problem)
     elsewhere = _OtherProcesses(problem, processes * (repeatable and isinstance(problem, Problem)))
 
-    unpruned, pruned = walks = [Walk(expander, random.Random(seed)) for expander in expanders]
-    _check_walk(unpruned, seconds, node_limit, repeatable)
+    def checked_walk(expander: Expander) -> Walk:
+        expander.deadline = clock() + seconds
+        walk = Walk(expander, random.Random(seed))
+        for visit in walk:
+            _check_node(walk, visit, repeatable)
+            if len(walk.expanded) >= node_limit or clock() >= expander.deadline:
+                break
+        return walk
+
+    unpruned = checked_walk(expanders[0])
     BoundAudit(unpruned).conclude()
-    _check_walk(pruned, seconds, node_limit, repeatable)
+    pruned = checked_walk(expanders[1])
     _check_optimum(unpruned, pruned)
-    elsewhere.check(walks, seconds)
+    elsewhere.check([unpruned, pruned], seconds)
     visits = unpruned.expanded + pruned.expanded
     return Coverage(
         nodes=len(visits),
@@ -79,10 +88,9 @@ def check_problem(
     )
 
 
-def _check_walk(walk: Walk, seconds: float, node_limit: int, repeatable: bool) -> None:
+def _check_node(walk: Walk, visit: Visit, repeatable: bool) -> None:
     expander: Any = walk.expander
-    deadline = clock() + seconds
-    for visit in walk:
+    try:
         with naming(visit):
             repeats = Repeats(expander, visit)
             repeats.check_identities()
@@ -92,8 +100,9 @@ def _check_walk(walk: Walk, seconds: float, node_limit: int, repeatable: bool) -
                 repeats.check_packing(expander, repeatable)
             elif repeatable and expander.witness.enumerating:
                 repeats.check_hints(expander, stranger=walk.expanded[len(walk.expanded) // 2])
-        if len(walk.expanded) >= node_limit or clock() >= deadline:
-            return
+    except ProblemError:
+        if not expander.hurried:
+            raise
 
 
 def _check_optimum(unpruned: Walk, pruned: Walk) -> None:

@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from ..clock import clock
 from ..context import Context, speaking_for
 from ..errors import ProblemError
 from ..options import Options
@@ -60,8 +61,8 @@ class Witness(Repository):
 class Moment(Context):
     """What `context()` answers during an expansion."""
 
-    def __init__(self, witness: Witness, ramping_up: bool, rank: int = 0) -> None:
-        self._witness, self._ramping_up = witness, ramping_up
+    def __init__(self, expander: "Expander", rank: int) -> None:
+        self._expander, self._witness = expander, expander.witness
         self.rank, self.ranks = rank, 2
 
     @property
@@ -70,7 +71,7 @@ class Moment(Context):
 
     @property
     def ramping_up(self) -> bool:
-        return self._ramping_up
+        return isinstance(self._expander.problem, DivisibleProblem)
 
     def promising(self, value: float) -> bool:
         return not self._witness.prunes(self._witness.sign * as_number(value))
@@ -80,6 +81,11 @@ class Moment(Context):
         entry = self._witness.incumbent
         return self._witness.solutions([entry])[0] if entry else None
 
+    @property
+    def seconds_left(self) -> float:
+        self._expander.watches_the_clock = True
+        return max(self._expander.deadline - clock(), 0.0)
+
 
 class Expander(ABC):
     """Expands any node as the engine would if it held a given incumbent."""
@@ -87,6 +93,13 @@ class Expander(ABC):
     def __init__(self, problem: BaseProblem[Any], enumerating: bool) -> None:
         self.problem = problem
         self.witness = Witness(problem, enumerating)
+        self.deadline = math.inf
+        self.watches_the_clock = False
+
+    @property
+    def hurried(self) -> bool:
+        """Whether the problem may have cut its work short, and so given another answer."""
+        return self.watches_the_clock and clock() >= self.deadline
 
     def expand(self, node: Any, incumbent: Solution[Any] | None, rank: int = 0) -> Expansion:
         self.witness.begin(incumbent)
@@ -94,7 +107,7 @@ class Expander(ABC):
             return self._expansion(*self._expand(node))
 
     def moment(self, rank: int = 0) -> Moment:
-        return Moment(self.witness, isinstance(self.problem, DivisibleProblem), rank)
+        return Moment(self, rank)
 
     def _expansion(self, bound: float | None, children: list[Child]) -> Expansion:
         solutions = self.witness.offered

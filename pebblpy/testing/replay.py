@@ -19,6 +19,7 @@ from .walk import Visit, Walk, expander_for, shortened
 MOST_NODES = 300
 """Of each walk."""
 
+_UNPICKLABLE = pickle.PicklingError, TypeError, AttributeError, ValueError
 _PROGRAM = (
     "import pickle, sys; sys.path[:] = pickle.load(sys.stdin.buffer); "
     f"import {__name__} as replay; replay.serve()"
@@ -30,12 +31,15 @@ class ReplayError(Exception):
 
 
 def frozen(value: Any) -> bytes:
-    """A pickle that also holds the classes which a script or a notebook defines."""
+    """A pickle of ``[value]`` that also holds the classes which a script or a notebook defines."""
     from joblib import wrap_non_picklable_objects
 
+    with suppress(*_UNPICKLABLE):  # the plain form loads sooner, and joblib's fails on dimod
+        if b"__main__" not in (plain := pickle.dumps([value])):
+            return plain
     try:
         return pickle.dumps(wrap_non_picklable_objects([value], keep_wrapper=False))
-    except (pickle.PicklingError, TypeError, AttributeError, ValueError) as error:
+    except _UNPICKLABLE as error:
         raise ReplayError(error) from None
 
 
@@ -60,7 +64,8 @@ def replayed(
 
 def _in_another_order(walk: Walk) -> list[Visit]:
     """Level by level, and the last one first."""
-    return sorted(walk.expanded[:MOST_NODES][::-1], key=lambda visit: len(visit.lineage()))
+    unhurried = walk.expanded[:-1] if walk.expander.hurried else walk.expanded
+    return sorted(unhurried[:MOST_NODES], key=lambda visit: -len(visit.lineage()))[::-1]
 
 
 def _ask(request: bytes, hash_seed: int, seconds: float) -> tuple[io.BytesIO, str]:

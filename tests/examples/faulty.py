@@ -192,6 +192,14 @@ class Learns(Counts):
         return self.calls
 
 
+class UsesAllItsTime(Knapsack):
+    def bound(self, node):
+        rounds = 1
+        while pebblpy.context().seconds_left:
+            rounds += 1
+        return super().bound(node) + 1 / rounds
+
+
 class Endless(Knapsack):
     def branch(self, node):
         return itertools.repeat(node, 2)

@@ -148,6 +148,10 @@ def test_a_large_tree_is_checked_in_part(problem, limit, nodes):
     assert (coverage.nodes, coverage.whole_tree) == (nodes, False)
 
 
+def test_a_long_bound_sees_the_time_limit_and_may_give_less_for_it():
+    assert check_problem(faulty.UsesAllItsTime(), time_limit=0.1, processes=1).nodes == 2
+
+
 SCRIPT = """
 import dataclasses, pebblpy.testing
 

@@ -81,6 +81,7 @@ def test_a_list_has_each_setting_of_the_integers_once():
     ("name", "text", "cause"),
     [
         ("m.lp", "", "no variables"),
+        ("m.lp", "Minimize\n 5\N{NO-BREAK SPACE}x\nEnd", "no-break spaces"),
         ("m.txt", "Minimize\n x\nEnd", "cannot read"),
         ("m.lp", "Minimize\n x + [ x^2 ] / 2\nEnd", "quadratic"),
     ],
