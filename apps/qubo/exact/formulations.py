@@ -1,6 +1,6 @@
 """The three formulations as exact problems."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from typing import Any
 
 import dimod
@@ -16,7 +16,7 @@ from ...anneal.model import Spins
 from ...anneal.problems import MaxCut, Qubo
 from . import set_search, spin_search
 from .conflicts import ConflictGraph
-from .problem import ExactProblem
+from .problem import FIRST_SWEEPS, MANY_VARIABLES, ExactProblem
 from .scale import Scale
 from .spins import SpinGraph
 
@@ -43,9 +43,18 @@ def exact_problem(
 class _SpinProblem(ExactProblem[SolutionT]):
     expand = staticmethod(spin_search.expand)
 
-    def first_solution(self) -> SolutionT:
+    def initial_solutions(self) -> Iterator[tuple[float, SolutionT]]:
         ising = self._graph.ising
-        return self.solution_of(descended(ising, np.ones((1, ising.size), np.int8))[0])
+        state = descended(ising, np.ones((1, ising.size), np.int8))[0]
+        yield self._scored(self.solution_of(state))
+        # Elsewhere the root goes first, as it often ends the search.
+        if self._finder and ising.size > MANY_VARIABLES:
+            yield from self._finder.before_search(self._encodings, FIRST_SWEEPS)
+
+    def warm_up(self) -> None:
+        spin_search.warm_up()
+        if self._finder and self._graph.size > MANY_VARIABLES:
+            self._finder.warm_up()
 
 
 class ExactQubo(_SpinProblem[dict[Hashable, int]]):
@@ -103,5 +112,8 @@ class ExactIndependentSet(ExactProblem[list[Hashable]]):
     def solution_of(self, state: Spins) -> list[Hashable]:
         return self._given.labels(self._eligible[state[1:] > 0])
 
-    def first_solution(self) -> list[Hashable]:
-        return self.formulation.polish([])
+    def initial_solutions(self) -> Iterator[tuple[float, list[Hashable]]]:
+        yield self._scored(self.formulation.polish([]))
+
+    def warm_up(self) -> None:
+        set_search.warm_up()

@@ -2,11 +2,11 @@
 
 from abc import abstractmethod
 from bisect import bisect_left
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
 from functools import cache
 from itertools import repeat
-from typing import Any, Generic, NamedTuple
+from operator import itemgetter
+from typing import Any, NamedTuple
 
 import numpy as np
 from threadpoolctl import ThreadpoolController
@@ -20,7 +20,7 @@ from ...anneal.model import Spins
 from .scale import Scale
 from .visit import BEYOND, Expand, Node, Visit
 
-SWEEPS_BEFORE_SEARCH = 100
+FIRST_SWEEPS = 100
 FEW_VARIABLES, MANY_VARIABLES = 16, 500
 """With few, the search is quicker than an annealer. With many, it may well never end."""
 
@@ -31,7 +31,9 @@ class Outcome(NamedTuple):
     children: list[Node]
 
 
-class ExactProblem(pebblpy.Problem[Any, SolutionT], Generic[SolutionT]):
+class ExactProblem(pebblpy.Problem[Any, SolutionT]):
+    """`prepare` does all the work on a node, and the other methods read its `Outcome`."""
+
     releases_gil = True
     any_ties = True
     expand: Expand
@@ -41,7 +43,8 @@ class ExactProblem(pebblpy.Problem[Any, SolutionT], Generic[SolutionT]):
     ) -> None:
         self.formulation, self.sense = formulation, formulation.sense
         self._graph, self._scale, self.tolerance = graph, scale, scale.tolerance
-        self._finder = Finder.of(heuristic)
+        finder = Finder.of(heuristic)
+        self._finder = finder if graph.size > FEW_VARIABLES else None
         if graph.size > MANY_VARIABLES:
             self.least_heuristic_share = 0.5
 
@@ -49,20 +52,18 @@ class ExactProblem(pebblpy.Problem[Any, SolutionT], Generic[SolutionT]):
     def solution_of(self, state: Spins) -> SolutionT:
         """A state of the whole graph in the formulation's terms."""
 
-    @abstractmethod
-    def first_solution(self) -> SolutionT:
-        """A fair solution that takes next to no time."""
-
     def root(self) -> Node:
         return Node.root(self._graph.size)
 
     def prepare(self, node: Node) -> Outcome:
         visit = Visit(node, self._graph.merged(node.into), self._cutoff(), context().enumerating)
-        with _one_blas_thread():
+        with _libraries().limit(limits=1):  # the search brings its own workers
             children = self.expand(visit)
         # The bound leaves out the states that were found, and those that are not wanted.
         bound = min(visit.bound, visit.cutoff, *(cost for cost, _ in visit.found))
-        return Outcome(bound, sorted(visit.found, key=lambda found: found[0]), children)
+        return Outcome(
+            bound, sorted(visit.found, key=itemgetter(0)), [] if visit.closed else children
+        )
 
     def bound(self, node: Outcome) -> float:
         return self._value(node.bound)
@@ -76,14 +77,9 @@ class ExactProblem(pebblpy.Problem[Any, SolutionT], Generic[SolutionT]):
     def branch(self, node: Outcome) -> list[Node]:
         return node.children
 
-    def initial_solutions(self) -> Iterator[tuple[float, SolutionT]]:
-        yield self._scored(self.first_solution())
-        if self._finder and self._graph.size > FEW_VARIABLES:
-            yield from self._finder.before_search(self._encodings, SWEEPS_BEFORE_SEARCH)
-
     def heuristic(self, seed: int) -> Iterator[tuple[float, SolutionT] | None]:
-        if self._finder and self._graph.size > FEW_VARIABLES:
-            yield from self._finder.beside_search(self._encodings, seed, SWEEPS_BEFORE_SEARCH)
+        if self._finder:
+            yield from self._finder.beside_search(self._encodings, seed, FIRST_SWEEPS)
 
     def fingerprint(self) -> Any:
         return self._graph.fingerprint(), self._scale.exponent
@@ -108,10 +104,6 @@ class ExactProblem(pebblpy.Problem[Any, SolutionT], Generic[SolutionT]):
         return bisect_left(costs, True, key=lambda cost: not promising(self._value(cost))) - BEYOND
 
 
-def _one_blas_thread() -> AbstractContextManager[Any]:
-    """The matrices are small, and the search brings its own workers."""
-    limit: AbstractContextManager[Any] = _libraries().limit(limits=1)
-    return limit
-
-
-_libraries: Callable[[], ThreadpoolController] = cache(ThreadpoolController)
+@cache
+def _libraries() -> ThreadpoolController:
+    return ThreadpoolController()

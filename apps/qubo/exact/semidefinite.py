@@ -19,17 +19,19 @@ from .spins import Integers, Literals, SpinGraph, renamed, signs
 from .vectors import Singles, find_worst_triangles, improve
 
 CALLS_PER_ROUND = 10
-PENALTY, INERTIA, CROWDING = 0.2, 0.35, 0.08
-FIRST_BARRIER, BARRIER_REVIVAL, LEAST_BARRIER = 0.1, 4, 1e-6
-SOFTENING = 3
+PENALTY = 0.2
+"""Of the augmented Lagrangian."""
+INERTIA, CROWDING, SOFTENING = 0.45, 0.12, 6
+"""They keep the steps stable against the couplings, the triangles and the barrier."""
+FIRST_BARRIER, LEAST_BARRIER = 0.1, 1e-6
+BARRIER_REVIVAL = 4
+"""A merge multiplies the barrier by this, so that the vectors can move again."""
 NEW_TRIANGLES_PER_SPIN = 10
 LEAST_VIOLATION, LEAST_PRICE = 0.02, 2e-4
 SLACK = 1e-4
 """Added to the eigenvalues of a matrix before it is inverted."""
 EPSILON = 2.0**-50
-RK = 2
-KAPPA = 1
-DOWN = 2
+"""Times a matrix's order and norm, this is well above the rounding error of an eigenvalue."""
 
 
 class Start(NamedTuple):
@@ -39,13 +41,15 @@ class Start(NamedTuple):
     triangles: NDArray[np.int16]
     prices: Singles
     barrier: float
+    rounds: int = 0
+    """Since the last merge."""
 
     def merged(self, into: Literals) -> "Start":
         kept = np.unique(into >> 1, return_index=True)[1]
         triangles = np.sort(renamed(self.triangles, into), axis=1).astype(np.int16)
         whole = np.diff(triangles >> 1).all(axis=1)
         vectors = self.vectors[kept] * signs(into[kept])[:, None]
-        return Start(vectors, triangles[whole], self.prices[whole], self.barrier)
+        return Start(vectors, triangles[whole], self.prices[whole], BARRIER_REVIVAL * self.barrier)
 
 
 class Relaxation:
@@ -57,6 +61,7 @@ class Relaxation:
 
     def __init__(self, graph: SpinGraph, start: Start | None) -> None:
         self._graph = graph
+        self.rounds = start.rounds if start else 0
         self._rng = np.random.default_rng(graph.size)
         couplings = graph.couplings.toarray().astype(np.float64)
         lengths = np.linalg.norm(couplings, axis=1)
@@ -64,13 +69,13 @@ class Relaxation:
         self._costs, self._lengths = couplings / self._unit, lengths / self._unit + 0.05
         self._masses = INERTIA * self._lengths * -_least_eigenvalue(self._balanced(-self._costs))
 
-        rank = 8 * math.ceil(min(math.sqrt(graph.size) / RK, 10))
+        rank = 8 * math.ceil(min(math.sqrt(graph.size) / 2, 10))
         self._barrier = FIRST_BARRIER * graph.size / rank
         if start:
             vectors = start.vectors + self._rng.normal(0, 0.01, start.vectors.shape)
             self._triangles = start.triangles.astype(np.int32)
             self._prices = start.prices / np.float32(self._unit)
-            self._barrier = min(self._barrier, BARRIER_REVIVAL * start.barrier / self._unit)
+            self._barrier = min(self._barrier, start.barrier / self._unit)
         else:
             vectors = self._rng.standard_normal((graph.size, rank))
             self._triangles, self._prices = np.empty((0, 3), np.int32), np.empty(0, np.float32)
@@ -83,12 +88,13 @@ class Relaxation:
     def start(self) -> Start:
         vectors, triangles = self._vectors.astype(np.float16), self._triangles.astype(np.int16)
         prices = self._prices * np.float32(self._unit)
-        return Start(vectors, triangles, prices, self._barrier * self._unit)
+        return Start(vectors, triangles, prices, self._barrier * self._unit, self.rounds)
 
     def tighten(self) -> None:
         self._add_triangles()
         self._improve()
         self._certify()
+        self.rounds += 1
 
     def rounded(self, count: int) -> Spins:
         """States from random hyperplanes."""
@@ -122,7 +128,7 @@ class Relaxation:
 
     def _spreading(self) -> Singles:
         """Times this, and its row's length, a vector gives the barrier's push on it."""
-        weighted = self._vectors.T * (self._lengths / self._barrier).astype(np.float32)
+        weighted = self._vectors.T * (self._lengths / self._barrier)
         gram = weighted @ self._vectors
         gram.flat[:: len(gram) + 1] += SOFTENING
         return np.linalg.inv(gram).astype(np.float32)
@@ -139,10 +145,14 @@ class Relaxation:
         self._triangles, self._prices = self._triangles[used], self._prices[used]
 
     def _certify(self) -> None:
+        """Shift the priced costs' diagonal until no eigenvalue is negative."""
         graph, vectors, prices = self._graph, self._vectors, self._prices.astype(np.float64)
         first, second = self._triangles[:, [0, 0, 1]], self._triangles[:, [1, 2, 2]]
-        cells, amounts = (first >> 1) * graph.size + (second >> 1), signs(first ^ second).T * prices
-        half = np.bincount(cells.ravel(), amounts.T.ravel(), graph.size**2).reshape(graph.size, -1)
+        cells, amounts = (
+            (first >> 1) * graph.size + (second >> 1),
+            signs(first ^ second) * prices[:, None],
+        )
+        half = np.bincount(cells.ravel(), amounts.ravel(), graph.size**2).reshape(graph.size, -1)
         costs = self._costs - half - half.T
 
         pulls = (costs @ vectors * vectors).sum(axis=1)
@@ -155,8 +165,9 @@ class Relaxation:
 
         self.bound = graph.round_up(graph.constant + math.ceil(self._value * self._unit))
         self.estimate = graph.constant + int((pulls.sum() / 2 - prices.sum()) * self._unit)
-        needed = KAPPA * -least * total / vectors.shape[1] / 2
-        self._barrier = max(min(needed, self._barrier), self._barrier / DOWN, LEAST_BARRIER)
+        # The barrier costs the bound its weight on each axis, and too little of it costs `least`.
+        needed = -least * total / vectors.shape[1] / 2
+        self._barrier = max(min(needed, self._barrier), self._barrier / 2, LEAST_BARRIER)
 
     def _add_triangles(self) -> None:
         products, size = self._vectors @ self._vectors.T, self._graph.size

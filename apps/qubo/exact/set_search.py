@@ -1,6 +1,9 @@
 """One node of the search for the heaviest independent set."""
 
+from functools import cache
+
 import numpy as np
+from numpy.typing import NDArray
 
 from pebblpy.compiled import Words
 
@@ -20,8 +23,14 @@ NOBODY = np.empty(0, np.int64)
 
 
 def expand(visit: Visit) -> list[Node]:
-    children = _enumerate(visit) if visit.enumerating else _optimise(visit)
-    return [] if visit.closed else children
+    return _enumerate(visit) if visit.enumerating else _optimise(visit)
+
+
+@cache
+def warm_up() -> None:
+    edge = ConflictGraph.from_arcs(np.array([1, 2]), np.array([2, 1]), np.array([0, 1, 1]))
+    Roof.of(edge.penalised(), 0).given(np.array([2, 4]))
+    _search_bitsets(Visit(Node.root(edge.size), edge, cutoff=0), SHORT_SEARCH)
 
 
 def _optimise(visit: Visit) -> list[Node]:
@@ -116,7 +125,7 @@ def _search_bitsets(visit: Visit, budget: int) -> list[tuple[Integers, Integers]
     return rest
 
 
-def _busiest_last(edges: np.ndarray) -> Integers:
+def _busiest_last(edges: NDArray[np.bool_]) -> Integers:
     """The vertices but 0, where each has the most neighbours among those up to it."""
     degrees, order = edges.sum(axis=1), np.empty(len(edges) - 1, np.int64)
     degrees[0] = -1
@@ -127,6 +136,6 @@ def _busiest_last(edges: np.ndarray) -> Integers:
     return order
 
 
-def _packed(bits: np.ndarray) -> Words:
+def _packed(bits: NDArray[np.bool_]) -> Words:
     padding = [(0, 0)] * (bits.ndim - 1) + [(0, -bits.shape[-1] % 64)]
     return np.packbits(np.pad(bits, padding), axis=-1, bitorder="little").view(np.int64)

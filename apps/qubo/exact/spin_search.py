@@ -15,19 +15,31 @@ LISTED = 12
 """With so few spins, every state is tried."""
 LARGEST_RELAXED = 1024
 FRUITLESS_PROBES = 4
-MOST_ROUNDS, ENTRIES_PER_VISIT = 24, 2**21
+MOST_ROUNDS = 24
+ENTRIES_PER_VISIT = 2**21
+"""A large relaxation goes on in a further visit, so that the engine can report and save."""
 LOOKAHEAD = 3
+"""A node branches once so many more rounds like the last would not close it."""
 ROUNDINGS = 8
-BR = 0
 
 
 def expand(visit: Visit) -> list[Node]:
     visit.apply((_list_states, _merge_heavy_edges, _use_roof, _solve_parts))
-    if not visit.over:
-        large = visit.graph.size > LARGEST_RELAXED
-        children = _pack_and_branch(visit) if large else _relax_and_branch(visit)
-        return [] if visit.closed else children
-    return [] if visit.closed else [visit.node]
+    if visit.over:
+        return [visit.node]
+    if visit.graph.size <= LARGEST_RELAXED and visit.graph.couplings.nnz:
+        return _relax_and_branch(visit)
+    visit.raise_bound(cycle_bound(visit.graph))
+    return _children(visit, *2 * np.argsort(-visit.graph.strengths)[:2])
+
+
+@cache
+def warm_up() -> None:
+    triangle = SpinGraph.from_edges(3, [0, 1, 2], [1, 2, 0], np.ones(3, np.int64))
+    Roof.of(triangle, 0)
+    cycle_bound(triangle)
+    Relaxation(triangle, None).tighten()
+    descended(triangle.ising, _all_states(3))
 
 
 def _list_states(visit: Visit) -> None:
@@ -74,19 +86,16 @@ def _probe(visit: Visit, roof: Roof) -> list[Integers]:
             break
         low, high = sorted((roof.given(2 * spin + side) for side in (0, 1)), key=lambda r: r.flow)
         visit.raise_bound(low.bound)
+        fruitless += 1
         if high.bound >= visit.cutoff:
-            learnt = [_pairs(true, low.sources[-1:])]
-            roof = low
-        elif visit.enumerating:
-            learnt = []
-        else:
-            always = _pairs(true, np.intersect1d(low.forced, high.forced))
-            learnt = [always, _pairs(low.sources[-1], np.intersect1d(low.forced, high.forced ^ 1))]
-        known = np.append(high.sources, high.sources ^ 1) if roof is not low else []
-        fruitful = any(np.isin(pairs[1], known, invert=True).any() for pairs in learnt)
-        fruitless = 0 if fruitful else fruitless + 1
-        equal += learnt
-    return equal
+            roof, fruitless = low, 0
+        elif not visit.enumerating:
+            always = np.intersect1d(low.forced, high.forced)
+            followers = np.intersect1d(low.forced, high.forced ^ 1)
+            if len(always) > len(roof.forced) or len(followers) > 1:
+                equal += [_pairs(true, always), _pairs(low.sources[-1], followers)]
+                fruitless = 0
+    return [*equal, _pairs(true, roof.sources)]
 
 
 def _solve_parts(visit: Visit) -> None:
@@ -108,61 +117,45 @@ def _equate(visit: Visit, pairs: list[Integers]) -> None:
         visit.merge(merger(visit.graph.size, *np.hstack(pairs)))
 
 
-def _pack_and_branch(visit: Visit) -> list[Node]:
-    graph: SpinGraph = visit.graph
-    visit.raise_bound(cycle_bound(graph))
-    return _children(
-        visit, 2 * graph.hub, graph.targets[graph.starts[graph.hub]] if graph.strengths.any() else 2
-    )
-
-
 def _relax_and_branch(visit: Visit) -> list[Node]:
-    graph: SpinGraph = visit.graph
-    if not graph.couplings.nnz:
-        return _pack_and_branch(visit)
-    relaxation = Relaxation(graph, visit.node.start)
-    rounds = min(MOST_ROUNDS, ENTRIES_PER_VISIT // graph.size**2)
-    before, hopeful = None, True
-    for number in range(rounds):
-        if visit.over or not hopeful:
-            break
-        relaxation.tighten()
-        visit.raise_bound(relaxation.bound)
-        if number & (number + 1) == 0 and not visit.closed:
-            visit.offer(descended(graph.ising, relaxation.rounded(ROUNDINGS)))
-        estimate = relaxation.estimate
-        if before is not None:
-            forecast = estimate + LOOKAHEAD * max(estimate - before, 0)
-            hopeful = graph.round_up(forecast) >= visit.cutoff
-        before = estimate
+    size = visit.graph.size
+    relaxation = Relaxation(visit.graph, visit.node.start)
+    unfinished = _tighten(visit, relaxation)
     visit.node = visit.node._replace(start=relaxation.start)
-    if visit.over or (hopeful and rounds < MOST_ROUNDS and graph.size > 600):
+    if visit.over or unfinished:
         return [visit.node]
     _equate(visit, [relaxation.forced_pairs(visit.cutoff)])
-    if visit.closed or visit.graph.size < 0.9 * graph.size:
+    if visit.graph.size < 0.9 * size:
         return [visit.node]
     return _children(visit, *_most_doubtful_pair(visit))
 
 
+def _tighten(visit: Visit, relaxation: Relaxation) -> bool:
+    """Returns whether more rounds are worth another visit."""
+    graph: SpinGraph = visit.graph
+    before = None
+    for _ in range(ENTRIES_PER_VISIT // graph.size**2):
+        if visit.over or relaxation.rounds == MOST_ROUNDS:
+            return False
+        relaxation.tighten()
+        visit.raise_bound(relaxation.bound)
+        visit.offer(descended(graph.ising, relaxation.rounded(ROUNDINGS)))
+        now = relaxation.estimate
+        if before is not None:
+            forecast = now + LOOKAHEAD * max(now - before, 0)
+            if graph.round_up(forecast) < visit.cutoff:
+                return False
+        before = now
+    return relaxation.rounds < MOST_ROUNDS
+
+
 def _most_doubtful_pair(visit: Visit) -> tuple[int, int]:
-    """Two strong spins whose vectors are far from parallel, as literals that tend to agree."""
+    """Two spins that each sway many others, yet are far from parallel. The literals lean alike."""
     assert visit.node.start
     vectors = visit.node.start.vectors.astype(np.float32)
-    products, strengths = vectors @ vectors.T, visit.graph.strengths.astype(np.float64)
-    doubts = 1.01 - np.abs(products)
-    if BR == 0:
-        scores = doubts * strengths * strengths[:, None]
-    if BR == 1:
-        scores = doubts
-    if BR == 2:
-        w = np.abs(products) ** 2 @ strengths
-        scores = doubts * w * w[:, None]
-    if BR == 3:
-        w = np.abs(products) ** 4 @ strengths
-        scores = doubts * w * w[:, None]
-    if BR == 4:
-        w = np.abs(products) ** 2 @ strengths
-        scores = doubts**2 * w * w[:, None]
+    products = vectors @ vectors.T
+    sways = products**2 @ visit.graph.strengths
+    scores = (1.01 - np.abs(products)) * sways * sways[:, None]
     np.fill_diagonal(scores, -1)
     first, second = divmod(int(scores.argmax()), len(scores))
     return 2 * first, 2 * second + int(products[first, second] < 0)

@@ -94,7 +94,7 @@ class Visit:
 
 
 Expand = Callable[[Visit], list[Node]]
-"""Bounds a node and looks for solutions. It returns the children, the most promising first."""
+"""Bounds a node and looks for solutions. It returns children, which count unless it is closed."""
 
 
 def smaller_parts(visit: Visit, links: sparse.csr_array, without: int) -> list[Integers]:
@@ -118,7 +118,8 @@ def solve_part(visit: Visit, variables: Integers, expand: Expand) -> Spins | Non
             return None
         node = stack.pop()
         inner = Visit(node, graph.merged(node.into), cutoff)
-        stack += reversed(expand(inner))
+        children = expand(inner)
+        stack += [] if inner.closed else children[::-1]
         if inner.found:
             cutoff, best = inner.found[-1]
         if not stack:
