@@ -99,11 +99,11 @@ def _rounds(model: Model, chains: Chains, run: Run) -> Iterator[Iterator[Floats]
             yield run.stages(run.sweeps or DEFAULT_SWEEPS, chains.work)
     shortest = max(SHORTEST_ROUND, FEWEST_SWEEPS * chains.work * 1e-9)
     longest = max(longest_seconds(model, chains), 10 * SHORTEST_ROUND)
-    aftermath = 0.0
+    aftermath = 0.0  # the seconds that it last took to recombine and report
     for number in count():
         left = run.seconds_left - 1.5 * aftermath
         if number and left < aftermath:
-            run.deadline = pebblpy.clock()
+            return
         if run.reads:
             seconds = left / max(math.ceil(run.reads / chains.count) - number, 1)
         else:

@@ -34,7 +34,7 @@ class Sampler(dimod.Sampler):  # type: ignore[misc]
 
     @abstractmethod
     def search(self, model: Any, run: Run) -> Search:
-        """Yield batches without end, from a model that has at least one variable.
+        """Yield batches for as long as is of use, from a model with at least one variable.
 
         The model is an `Ising`, or a `Polynomial` if the method takes those. The caller stops at
         a batch, so once ``run.over`` one must follow at once. Threads share `self` and `model`.
