@@ -51,8 +51,7 @@ class AutoSampler(Sampler):
         reduction = Reduction(model)
         while not run.over and reduction.shrink():
             yield None
-        if reduction.model.size == 0:
-            run.stopped.set()  # it is solved exactly, and more time cannot help
+        if reduction.model.size == 0:  # it is solved exactly, and more time cannot help
             yield np.tile(reduction.extend(np.empty(0, np.int8)), (run.reads or 1, 1))
             return
         for batch in _search_ising(reduction.model, run):
@@ -107,10 +106,8 @@ def _rounds(model: Model, chains: Chains, run: Run) -> Iterator[Iterator[Floats]
         if run.reads:
             seconds = left / max(math.ceil(run.reads / chains.count) - number, 1)
         else:
-            seconds, shortest = (
-                _next_length(left, shortest, longest),
-                min(shortest * GROWTH, longest),
-            )
+            seconds = _next_length(left, shortest, longest)
+            shortest = min(shortest * GROWTH, longest)
         started = pebblpy.clock()
         yield run.timed_stages(max(seconds, 0), chains.work)
         aftermath = max(pebblpy.clock() - started - seconds, 0)
@@ -119,6 +116,6 @@ def _rounds(model: Model, chains: Chains, run: Run) -> Iterator[Iterator[Floats]
 def _next_length(left: float, shortest: float, longest: float) -> float:
     """The first of the growing lengths, each at least `shortest`, that add up to what is left."""
     if left > 2 * longest:
-        return min(shortest, longest)
+        return shortest
     later_rounds = math.floor(math.log(max(left / shortest, 1) * (GROWTH - 1) + 1, GROWTH)) - 1
     return left * (GROWTH - 1) / (GROWTH ** (max(later_rounds, 0) + 1) - 1)
