@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from itertools import count
+from typing import Any
 
 import numpy as np
 
@@ -58,7 +59,13 @@ class AutoSampler(Sampler):
             yield None if batch is None else np.array([reduction.extend(each) for each in batch])
 
 
-def _search_polynomial(model: Model, run: Run) -> Search:
+def _search_polynomial(model: Any, run: Run) -> Search:
+    from .bit_sliced import is_three_regular
+    from .quasi_greedy import QuasiGreedySampler
+
+    if is_three_regular(model):
+        yield from QuasiGreedySampler().search(model, run)
+        return
     chains = chains_for(model, 4, run.rng)
     tuner = Tuner(chains, run.rng)
     for stages in _rounds(model, chains, run):
