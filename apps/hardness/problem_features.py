@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from statistics import fmean, pstdev
 from typing import Any
 
@@ -33,7 +33,7 @@ def problem_features(
 def _of_run(result: pebblpy.Result[Any]) -> dict[str, float]:
     history, own = result.statistics.history, result.statistics.ranks[0]
     root = next((moment for moment in history if math.isfinite(moment.bound)), history[-1])
-    changes = [b for a, b in zip(history, history[1:], strict=False) if a.value != b.value]
+    changes = [b for a, b in pairwise(history) if a.value != b.value]
     root_gap = pebblpy.Progress(0, 0, 0, result.value, root.bound).gap
     return {
         "root_gap": root_gap,

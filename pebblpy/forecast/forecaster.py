@@ -32,18 +32,19 @@ NARROWEST, WIDEST = 16, 256
 """How many nodes of each generation a probe follows."""
 PROBE_ERROR = 1.5
 """In natural logarithms, at a width of 1. It falls with the root of the width."""
-REPLAY_ERROR = 0.6
+REPLAY_ERROR = 0.42
+"""In natural logarithms too, for each factor of 8 between the nodes seen and the nodes left."""
 SLOW = 3000
 """Nodes a second. Below this, probes are long in coming, and many expansions are on record."""
 FEWEST_PROBED_NODES = 100
-"""No probe starts before there is time for so many."""
+"""While replays serve, no probe starts before there is time for so many."""
 FASTEST_PACE = 0.15
 """A run that will be long may spend its share early, on up to this much of the time so far."""
 PRESUMED_SECONDS = 4.0
 """How long a run is taken to be until the first forecast."""
 FIRST_SAMPLE_AT = 0.1
 SHORTEST_PAUSE, LONGEST_PAUSE = 0.05, 60.0
-SLICE_SECONDS = 0.005
+SLICE_SECONDS, STEP_SECONDS = 0.005, 0.001
 
 
 class Forecaster:
@@ -58,7 +59,7 @@ class Forecaster:
         self._width = NARROWEST
         self._spent_before_probe = -math.inf
         self._sample_at = FIRST_SAMPLE_AT
-        self._likely_end = PRESUMED_SECONDS
+        self._likely_end = self._end_after(PRESUMED_SECONDS)
 
     def forecast(self) -> Forecast | None:
         return self._outlook.forecast(self._now, whole_values=self._rank.repository.best % 1 == 0)
@@ -76,7 +77,7 @@ class Forecaster:
             with rank.forecasting():
                 self._take_in(sample)
                 self._plan()
-        if self._probing and (credit := self._credit()) > 0:
+        if self._probing and (credit := self._credit()) * self._speed() >= 1:
             with rank.forecasting(), speaking_for(rank.context_with(self._repository)):
                 self._work(self._probing, rank.seconds + min(credit, SLICE_SECONDS))
 
@@ -94,14 +95,17 @@ class Forecaster:
         rank = self._rank
         return self._allowance((1 + ahead) * rank.seconds) - rank.statistics.forecasting
 
+    def _end_after(self, seconds: float) -> float:
+        rank = self._rank
+        end = min(rank.seconds + seconds, rank.options.time_limit)
+        return end if rank.options.node_limit is None else 0.0
+
     def _plan(self) -> None:
         rank = self._rank
         pause = min(rank.seconds / (10 if self._speed() < SLOW else 3), LONGEST_PAUSE)
         if forecast := self.forecast():
             pause = min(pause, forecast.seconds_left / 3)
-            left = (forecast.low + forecast.seconds_left) / 2
-            end = min(rank.seconds + left, rank.options.time_limit)
-            self._likely_end = end if rank.options.node_limit is None else 0.0
+            self._likely_end = self._end_after((forecast.low + forecast.seconds_left) / 2)
         self._sample_at = rank.seconds + max(pause, SHORTEST_PAUSE)
 
     def _take_in(self, sample: Sample) -> None:
@@ -111,30 +115,37 @@ class Forecaster:
         hope = self._outlook.improvement(at)
         if self._rank.repository.cutoff == math.inf:  # a probe's solutions are seldom good
             hope = max(hope, (at.cutoff - at.bound) / 2)
-        if (left := replayed_nodes(picks, sample.expansions, at.cutoff)) < math.inf:
-            hoped = replayed_nodes(picks, sample.expansions, at.cutoff - hope) if hope else left
-            self._outlook.replayed.append(Sounding(at, left, min(hoped, left), REPLAY_ERROR))
+        self._outlook.replayed = replayed = _replay(at, picks, sample, hope)
         affordable = self._allowance(self._rank.seconds) * self._speed() >= FEWEST_PROBED_NODES
-        if affordable and not self._probing and all(pick.node is not None for pick in picks):
+        if replayed and not affordable:
+            self._probing = None
+        elif not self._probing and all(pick.node is not None for pick in picks):
             self._probing = self._probe(at, picks, hope)
 
     def _probe(self, at: Mark, picks: list[Pick], hope: float) -> Iterator[int]:
         rank, own, explorer = self._rank, self._repository, self._explorer
-        own.restart_from([e for e in (own.incumbent, rank.repository.incumbent) if e])
+        own.restart_from([entry for entry in (own.incumbent, rank.repository.incumbent) if entry])
         own.tighten(rank.repository.best, rank.repository.kth)
-        last_cost = rank.statistics.forecasting - self._spent_before_probe
-        growth = min(self._credit(ahead=0.2) / max(last_cost, 1e-9), 4)
-        self._width = width = int(min(max(growth * self._width, NARROWEST), WIDEST))
         picks = [pick._replace(node=explorer.unpack(codec.decode(pick.node))) for pick in picks]
-        probe = Probe(picks, width, at.cutoff - hope)
-        self._spent_before_probe = rank.statistics.forecasting
-        yield from probe.steps(explorer, self._random, 1 + int(self._speed() * SLICE_SECONDS / 4))
-        # Without a cutoff the tree says little, unless it seems to have no solution at all.
-        if probe.nodes and (
-            at.cutoff < math.inf or (own.cutoff == math.inf and probe.nodes < ENDLESS)
-        ):
-            error = PROBE_ERROR / math.sqrt(width)
+        probe = Probe(picks, self._next_width(), at.cutoff - hope)
+        speed = self._outlook.speed(self._now)
+        for expanded in probe.steps(explorer, self._random, 1 + int(self._speed() * STEP_SECONDS)):
+            surely_left = probe.hoped_nodes - (self._now.nodes - at.nodes)
+            self._likely_end = max(self._likely_end, self._end_after(surely_left / speed / 2))
+            yield expanded
+        # Without a cutoff the tree says little, unless it seems to hold no solution at all.
+        barren = own.cutoff == math.inf and probe.nodes < ENDLESS
+        if probe.nodes and (at.cutoff < math.inf or barren):
+            error = PROBE_ERROR / math.sqrt(probe.width)
             self._outlook.probed.append(Sounding(at, probe.nodes, probe.hoped_nodes, error))
+
+    def _next_width(self) -> int:
+        """As wide as the time allows, by the cost of the last probe."""
+        spent = self._rank.statistics.forecasting
+        growth = min(self._credit(ahead=0.2) / max(spent - self._spent_before_probe, 1e-9), 4)
+        self._width = int(min(max(growth * self._width, NARROWEST), WIDEST))
+        self._spent_before_probe = spent
+        return self._width
 
     def _work(self, probing: Iterator[int], deadline: float) -> None:
         for expanded in probing:
@@ -150,3 +161,11 @@ class Forecaster:
         # A problem that exchanges data learns as it goes, and must not learn from a probe.
         own = copy.deepcopy(problem) if exchanges_data(problem) else problem
         return explorer_for(own, self._repository, "depth")
+
+
+def _replay(at: Mark, picks: list[Pick], sample: Sample, hope: float) -> Sounding | None:
+    if (left := replayed_nodes(picks, sample.expansions, at.cutoff)) == math.inf:
+        return None
+    hoped = replayed_nodes(picks, sample.expansions, at.cutoff - hope) if hope else left
+    error = REPLAY_ERROR * max(math.log(left / sample.expanded, 8), 1)
+    return Sounding(at, left, min(hoped, left), error)

@@ -3,7 +3,9 @@
 import math
 from bisect import bisect
 from collections import deque
+from collections.abc import Sequence
 from operator import attrgetter
+from statistics import fmean
 from typing import NamedTuple
 
 from ..result import Forecast
@@ -12,14 +14,14 @@ DEVIATIONS = 1.28
 """A normal variable is within so many of its mean four times in five."""
 SPEED_ERROR = 0.2
 """The error, in natural logarithms, of taking the nodes to come to be as fast as the last ones."""
-SOUNDINGS_KEPT = 4
-MARK_RESOLUTION = 0.1
 LUCK_ERROR = 9.0
 """One waiting time is within this factor of another like it, four times in five."""
+PROBES_KEPT = 4
+MARK_RESOLUTION = 0.1
 
 
 class Mark(NamedTuple):
-    """A moment of this run. `seconds` leaves out the time of the probes."""
+    """A moment of this run. `seconds` leaves out the time of the forecasts."""
 
     seconds: float
     nodes: int
@@ -41,8 +43,8 @@ class Sounding(NamedTuple):
 class Outlook:
     def __init__(self) -> None:
         self._marks: list[Mark] = []
-        self.probed: deque[Sounding] = deque(maxlen=SOUNDINGS_KEPT)
-        self.replayed: deque[Sounding] = deque(maxlen=SOUNDINGS_KEPT)
+        self.probed: deque[Sounding] = deque(maxlen=PROBES_KEPT)
+        self.replayed: Sounding | None = None
 
     def note(self, now: Mark) -> None:
         if not self._marks or now.seconds > self._marks[-1].seconds * (1 + MARK_RESOLUTION):
@@ -63,18 +65,19 @@ class Outlook:
         return bool(self.probed) and now.nodes - self.probed[-1].at.nodes < self.probed[-1].left / 2
 
     def forecast(self, now: Mark, whole_values: bool) -> Forecast | None:
-        if not self._marks:
+        if not self._marks or not (speed := self.speed(now)):
             return None
-        by_replay = self.replayed and not self.probes_are_fresh(now)
-        soundings = self.replayed if by_replay else self.probed
-        low, left, high = _nodes_left(soundings, now.nodes) if soundings else [math.inf] * 3
+        low = left = high = math.inf
+        if self.replayed and not self.probes_are_fresh(now):
+            low, left, high = _nodes_left([self.replayed], now.nodes)
+        elif self.probed:
+            low, left, high = _nodes_left(self.probed, now.nodes)
         if whole_values and (by_luck := self._nodes_to_close_gap(now)) < left:
             low, left, high = by_luck / LUCK_ERROR, by_luck, min(by_luck * LUCK_ERROR, high)
-        if left == math.inf or not (speed := self.speed(now)):
+        if left == math.inf:
             return None
-        return Forecast(
-            now.nodes / (now.nodes + left), left / speed, low / speed, high / speed, left
-        )
+        share_done = now.nodes / (now.nodes + left)
+        return Forecast(share_done, left / speed, low / speed, high / speed, left)
 
     def _nodes_to_close_gap(self, now: Mark) -> float:
         """Some searches, such as subset sum's, end long before their tree does, when a solution
@@ -87,25 +90,29 @@ class Outlook:
     def _earlier(self, now: Mark, share: float) -> Mark:
         first = self._marks[0].seconds
         seconds = first + share * (now.seconds - first)
-        return self._marks[bisect(self._marks, seconds, key=attrgetter("seconds")) - 1]
+        return self._marks[max(bisect(self._marks, seconds, key=attrgetter("seconds")) - 1, 0)]
 
 
-def _nodes_left(soundings: deque[Sounding], nodes: int) -> tuple[float, float, float]:
+def _nodes_left(soundings: Sequence[Sounding], nodes: int) -> tuple[float, float, float]:
     """The low end, the middle and the high end, once so many nodes have been expanded."""
     last = soundings[-1]
-    # An older sounding had more ahead of it, and says less about what is left at the last one.
-    passed = [last.at.nodes - sounding.at.nodes for sounding in soundings]
-    shares = [last.left / (last.left + since) for since in passed]
-    misses = [math.log(s.left / (last.left + since)) for s, since in zip(soundings, passed)]
-    weights = [
-        (share / sounding.error) ** 2 * (sounding.at.cutoff == last.at.cutoff)
-        for sounding, share in zip(soundings, shares, strict=True)
-    ]
-    shift = sum(w * miss / share for w, miss, share in zip(weights, misses, shares)) / sum(weights)
-    left = last.left * math.exp(shift)
-    scatter = math.sqrt(sum((miss - shift) ** 2 for miss in misses) / len(misses))
+    left, scatter = _consensus(soundings)
     factor = math.exp(DEVIATIONS * math.hypot(SPEED_ERROR, last.error, scatter))
-    hoped = left * last.hoped_left / last.left
-    since = nodes - last.at.nodes
+    hoped, since = left * last.hoped_left / last.left, nodes - last.at.nodes
     middle = max(left - since, since / 10, 1)
-    return max(hoped / factor - since, 0), middle, max(left * factor - since, middle * factor)
+    low = min(max(hoped / factor - since, 0), middle)
+    return low, middle, max(left * factor - since, middle * factor)
+
+
+def _consensus(soundings: Sequence[Sounding]) -> tuple[float, float]:
+    """The nodes that were left at the last sounding, and how far the soundings scatter."""
+    last, misses, shifts, weights = soundings[-1], [], [], []
+    for sounding in soundings:
+        expected = last.left + max(last.at.nodes - sounding.at.nodes, 0)
+        misses.append(miss := math.log(sounding.left / expected))
+        # An older one says less, as only a part of what it saw is left. Under another cutoff, none.
+        part = last.left / expected
+        shifts.append(miss / part)
+        weights.append((part / sounding.error) ** 2 * (sounding.at.cutoff == last.at.cutoff))
+    shift = fmean(shifts, weights)
+    return last.left * math.exp(shift), math.sqrt(fmean((miss - shift) ** 2 for miss in misses))

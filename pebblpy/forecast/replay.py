@@ -9,16 +9,21 @@ import heapq
 import math
 from bisect import bisect
 from collections import defaultdict
+from statistics import fmean
 
 from ..search.explorer import Expansion
 from .probe import ENDLESS
 from .sampling import Pick
 
-FEWEST_EXPANSIONS = 6
+FEWEST_PARENTS, MOST_STALLED, MOST_CHILDREN = 2, 0.25, 3
 STEPS = 32
 """Gaps are rounded to so many steps."""
 NEAREST_BY_DEPTH, NEAREST_BY_GAP = 24, 8
 MOST_UNSEEN_LEVELS = 100
+SURE_TO_CLOSE = 0.1
+"""Bounds tend to work harder near the cutoff. So below the narrowest gap that was seen, the chance
+of children is taken to fall, to none at this share of that gap.
+"""
 
 
 def replayed_nodes(picks: list[Pick], expansions: list[Expansion], cutoff: float) -> float:
@@ -27,12 +32,13 @@ def replayed_nodes(picks: list[Pick], expansions: list[Expansion], cutoff: float
     if not (picks := [pick for pick in picks if pick.bound < cutoff]):
         return 0.0
     step = (cutoff - min(pick.bound for pick in picks)) / STEPS
-    if len(seen) < FEWEST_EXPANSIONS or step == math.inf:
+    if step == math.inf or not _model_fits(seen, cutoff):
         return math.inf
     levels: dict[int, list[float]] = defaultdict(lambda: [0.0] * (STEPS + 2))
     for pick in picks:
         _add(levels[pick.depth], (cutoff - pick.bound) / step, pick.weight)
     total, deepest = 0.0, max(levels)
+    narrowest = max(min(cutoff - each.inherited_bound for each in seen) / step, 1e-9)
     while levels:
         depth = min(levels)
         if depth > deepest + MOST_UNSEEN_LEVELS or total > ENDLESS:
@@ -45,10 +51,21 @@ def replayed_nodes(picks: list[Pick], expansions: list[Expansion], cutoff: float
         total += sum(counts := levels.pop(depth))
         for gap, count in enumerate(counts):
             alike = _nearest(fates, gap) if count > 1e-4 * total else []
+            branching = count * min((gap / narrowest - SURE_TO_CLOSE) / (1 - SURE_TO_CLOSE), 1)
             for _, gain, children in alike:
-                if children and gain < gap:
-                    _add(levels[depth + 1], gap - gain, count * children / len(alike))
+                if branching > 0 and children and gain < gap:
+                    _add(levels[depth + 1], gap - gain, branching * children / len(alike))
     return total
+
+
+def _model_fits(seen: list[Expansion], cutoff: float) -> bool:
+    """It is far off where bounds often stand still, or a node has many, unequal children."""
+    parents = [each for each in seen if each.children]
+    if len(parents) < FEWEST_PARENTS:
+        return False
+    stalled = (b - inherited < (cutoff - inherited) / STEPS / 2 for inherited, _, b, _ in parents)
+    children = fmean(each.children for each in parents)
+    return fmean(stalled) <= MOST_STALLED and children <= MOST_CHILDREN
 
 
 def _add(counts: list[float], gap: float, nodes: float) -> None:

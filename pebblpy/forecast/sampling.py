@@ -58,8 +58,8 @@ def _bands(picks: list[Pick]) -> list[int]:
     best = next((pick.bound for pick in picks if pick.bound > -math.inf), math.inf)
     if not (span := picks[-1].bound - best) > 0:
         return [0] * len(picks)
-    scale = (BANDS - 1e-6) / span
-    return [int((pick.bound - best) * scale) if pick.bound > best else 0 for pick in picks]
+    parts = BANDS - 1e-6  # the worst bound belongs to the last band
+    return [int((pick.bound - best) / span * parts) if pick.bound > best else 0 for pick in picks]
 
 
 def _equal_shares(weights: list[float], kinds: Sequence[tuple[int, Hashable]]) -> list[float]:

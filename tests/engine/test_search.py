@@ -268,3 +268,18 @@ def test_a_serial_plain_solve_starts_neither_mpi_nor_numba():
         "print({'mpi4py', 'numba'} & sys.modules.keys())"
     )
     assert run("python", "-c", program).stdout == "set()\n"
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_any_ties_ends_a_list_among_endless_ties(workers):
+    class Plateau(Endless):
+        any_ties = True
+
+        def bound(self, node):
+            return 0
+
+        def solutions(self, node):
+            yield 0, node
+
+    result = pebblpy.solve(Plateau(), best=3, workers=workers)
+    assert (result.status, values(result)) == ("optimal", [0, 0, 0])
