@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 
 PENALTY = 1 + 1 / 32
 """Times the weight of an edge's lighter end. Any factor above 1 is safe; small ones anneal best."""
+RELAXED_PENALTIES = {"gumbel": 6.0, "gd": 6.0, "sb": 2.0}
+"""These methods pass between the corners of the cube, where a small penalty hardly repels."""
 
 
 class IndependentSet(Formulation[list[Hashable]]):
@@ -49,10 +51,13 @@ class IndependentSet(Formulation[list[Hashable]]):
         pairs = sparse.triu(self.conflicts, format="coo")
         return pairs.row, pairs.col
 
-    def model(self) -> dimod.BQM:
+    def model(self, penalty: float = PENALTY) -> dimod.BQM:
         tails, heads = self._edges
-        penalties = PENALTY * np.minimum(self._gains[tails], self._gains[heads]).clip(0)
+        penalties = penalty * np.minimum(self._gains[tails], self._gains[heads]).clip(0)
         return dimod.BQM.from_numpy_vectors(-self._gains, (tails, heads, penalties), 0, "BINARY")
+
+    def model_for(self, sampler: dimod.Sampler) -> dimod.BQM:
+        return self.model(RELAXED_PENALTIES.get(getattr(sampler, "name", ""), PENALTY))
 
     def decode(self, sample: Sample) -> list[Hashable]:
         """Each conflict loses its lighter end, which costs less than its penalty did."""
