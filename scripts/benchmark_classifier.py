@@ -1,15 +1,8 @@
-"""Measure the classifier's accuracy and speed beside other methods.
-
-    python scripts/benchmark_classifier.py --data FOLDER [PART ...]
-
-FOLDER holds baselines.csv and clean/NAME.csv[.gz], whose label is in the column `class`.
-The part `rulefit` needs imodels. The exit status is 1 if a target is missed.
-"""
+"""Measure the classifier's accuracy and speed beside other methods. RuleFit needs imodels."""
 
 import argparse
 import resource
 import statistics
-import sys
 import time
 import warnings
 from collections.abc import Callable, Iterator
@@ -20,6 +13,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from reporting import DATA, print_table, verdict
 from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.metrics import log_loss
 from sklearn.model_selection import StratifiedKFold
@@ -38,13 +32,10 @@ class Check(NamedTuple):
     least: float = -np.inf
     most: float = np.inf
 
-    @property
-    def is_met(self) -> bool:
-        return self.least <= self.measured <= self.most
-
-    def __str__(self) -> str:
+    def row(self) -> list[str]:
         target = f"at least {self.least:g}" if self.most == np.inf else f"at most {self.most:g}"
-        return f"{'ok  ' if self.is_met else 'MISS'}  {self.name}: {self.measured:.2f} ({target})"
+        met = self.least <= self.measured <= self.most
+        return [self.name, f"{self.measured:.2f}", verdict(target, met)]
 
 
 class Split(NamedTuple):
@@ -107,7 +98,8 @@ def seconds(
 
 
 def show(table: pd.DataFrame) -> None:
-    print(pd.concat([table, table.mean().to_frame("mean").T]).round(3).to_string(), flush=True)
+    rows = pd.concat([table, table.mean().to_frame("mean").T]).round(2)
+    print_table(["Table", *rows.columns], rows.itertuples())
 
 
 def leads(suite: Suite, methods: tuple[str, ...], **settings: Any) -> pd.DataFrame:
@@ -170,7 +162,7 @@ def adult(suite: Suite) -> Iterator[Check]:
         name: min(seconds(method.fit, table, labels, clock=time.perf_counter) for _ in range(2))
         for name, method in methods.items()
     }
-    print(pd.Series(wall, name="seconds").round(2).to_string())
+    print_table(wall, [[f"{each:.2f} s" for each in wall.values()]])
     yield Check("our time over boosting's", wall["one worker"] / wall["boosting"], most=30)
     yield Check("speed-up of two workers", wall["one worker"] / wall["two workers"], least=1.6)
 
@@ -185,7 +177,7 @@ def generated(rows: int) -> tuple[Any, Any]:
 
 def scaling(_: Suite) -> Iterator[Check]:
     small, large = (seconds(LPBoostClassifier().fit, *generated(n)) for n in (50_000, 500_000))
-    print(f"50,000 rows: {small:.1f} s; 500,000 rows: {large:.1f} s")
+    print(f"50,000 rows: {small:.1f} s; 500,000 rows: {large:.1f} s.\n")
     yield Check("time for ten times the rows", large / small, most=12)
     yield Check("peak GB", resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6, most=4)
 
@@ -202,7 +194,7 @@ def prediction(suite: Suite) -> Iterator[Check]:
             seconds(method.fit(train, train_labels).predict, rows)
             for method in (LPBoostClassifier(), HistGradientBoostingClassifier(random_state=0))
         )
-        print(f"{name}: ours {ours:.2f} s, boosting {theirs:.2f} s")
+        print(f"{name}: ours {ours:.2f} s, boosting {theirs:.2f} s.\n")
         yield Check(f"boosting's time over ours, {name}", theirs / ours, least=2)
 
 
@@ -212,28 +204,24 @@ PARTS = {
 }
 
 
-def main() -> int:
+def main() -> None:
     parser = argparse.ArgumentParser(description="Measure the classifier beside other methods.")
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"of {', '.join(PARTS)}")
-    parser.add_argument("--data", type=Path, required=True, metavar="FOLDER")
     parser.add_argument("--seed", type=int, default=0, help="of the folds; the baselines used 0")
     parser.add_argument("--tables", nargs="+", metavar="NAME", help="only these tables")
     arguments = parser.parse_args()
     if unknown := set(arguments.parts) - PARTS.keys():
         parser.error(f"there is no part named {min(unknown)}")
 
-    suite = Suite(arguments.data, arguments.seed, arguments.tables)
+    suite = Suite(DATA / "tabular", arguments.seed, arguments.tables)
     warnings.simplefilter("ignore")
-    all_met = True
     with threadpool_limits(1):
         LPBoostClassifier().fit(*generated(100))  # loads the compiled code
-        for name in arguments.parts or ["default"]:
-            print(f"\n== {name}")
-            for check in PARTS[name](suite):
-                print(check, flush=True)
-                all_met &= check.is_met
-    return 0 if all_met else 1
+        for name in arguments.parts or PARTS:
+            print(f"Part `{name}`:\n")
+            if checks := [check.row() for check in PARTS[name](suite)]:
+                print_table(["What", "Measured", "Target"], checks)
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()

@@ -1,23 +1,19 @@
-"""Time the two published LPBoost runs through Python, the command line and MPI.
+"""Time the proofs of the two published LPBoost runs through Python, the command line and MPI."""
 
-    python scripts/benchmark_fit.py FOLDER
-
-FOLDER holds the MMA files. The exit status is 1 if a run is wrong or misses its target.
-"""
-
-import argparse
 import json
 import statistics
 import subprocess
 import sys
-import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from reporting import DATA, print_table, verdict
+
 from pebblpy.apps.lpboost import Dataset, Settings, fit, read_table
 
+BIN = Path(sys.executable).parent
 NU = 0.333333333333
 Report = dict[str, Any]
 
@@ -43,9 +39,9 @@ def in_python(path: Path) -> Report:
 
 
 def as_command(path: Path, workers: int = 1, ranks: int | None = None) -> Report:
-    launcher = ["mpiexec", "-n", ranks] if ranks else []
+    launcher = [BIN / "mpiexec", "-n", ranks] if ranks else []
     options = ["--plain", "--nu", NU, "--workers", workers, "--json", "--quiet"]
-    command = [str(word) for word in (*launcher, "pebblpy", "fit", path, *options)]
+    command = [str(word) for word in (*launcher, BIN / "pebblpy", "fit", path, *options)]
     report: Report = json.loads(subprocess.check_output(command))
     return report
 
@@ -58,33 +54,15 @@ WAYS: dict[str, Callable[[Path], Report]] = {
 }
 
 
-def timed(run: Callable[[Path], Report], path: Path) -> Report:
-    started = time.perf_counter()
-    return {**run(path), "whole": time.perf_counter() - started}
-
-
-def main() -> int:
-    parser = argparse.ArgumentParser(description="Time the two published LPBoost runs.")
-    parser.add_argument("folder", type=Path, help="the folder that holds the MMA files")
-    parser.add_argument("--repeats", type=int, default=3, help="runs to take the median of")
-    arguments = parser.parse_args()
-
-    in_python(arguments.folder / CASES[0].file)  # fills the cache of compiled code
-    print(f"{'file':<28}{'way':<11}{'seconds':>8}{'target':>8}{'whole':>8}  verdict")
-    verdicts = set()
-    for case in CASES:
-        for way, run in WAYS.items():
-            reports = [timed(run, arguments.folder / case.file) for _ in range(arguments.repeats)]
-            seconds = statistics.median(report["seconds"] for report in reports)
-            whole = statistics.median(report["whole"] for report in reports)
-            verdict = "ok" if seconds <= case.target_seconds else "slow"
-            if not all(map(case.is_proved_by, reports)):
-                verdict = "WRONG"
-            verdicts.add(verdict)
-            times = f"{seconds:8.2f}{case.target_seconds:8.2f}{whole:8.2f}"
-            print(f"{case.file:<28}{way:<11}{times}  {verdict}")
-    return 0 if verdicts == {"ok"} else 1
+def row(case: Case) -> list[str]:
+    medians = []
+    for run in WAYS.values():
+        reports = [run(DATA / "mma" / case.file) for _ in range(3)]
+        assert all(map(case.is_proved_by, reports))
+        medians.append(statistics.median(report["seconds"] for report in reports))
+    met = verdict(f"{case.target_seconds} s", max(medians) <= case.target_seconds)
+    return [case.file, *(f"{seconds:.2f}" for seconds in medians), met]
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    print_table(["File", *WAYS, "Target"], map(row, CASES))

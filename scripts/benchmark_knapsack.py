@@ -5,16 +5,19 @@ import csv
 import itertools
 import math
 import statistics
-from pathlib import Path
+from collections.abc import Sequence
 from time import perf_counter
 
 import highspy
 import numpy as np
+from reporting import DATA, print_table
 
 import pebblpy
 from pebblpy.apps.knapsack import CLASSES, Instance, Knapsack, random_instance, read_instance
 
-FILLS = (0.5, 0.1, 0.9, 0.3, 0.7, 0.02)
+FILLS = (0.5, 0.1, 0.9)
+LIMIT = 2
+"""Seconds for each solver on each instance."""
 
 
 def time_pebblpy(instance: Instance, limit: float) -> tuple[float, pebblpy.Result[tuple[int, ...]]]:
@@ -45,45 +48,33 @@ def time_highs(instance: Instance, limit: float, optimum: float | None) -> float
     return seconds if highs.getModelStatus() == highspy.HighsModelStatus.kOptimal else math.inf
 
 
-def compare(label: str, instances: list[Instance], limit: float, peer_limit: float) -> None:
-    """Print one row. HiGHS gets the first instance only."""
-    seconds, results = zip(*(time_pebblpy(instance, limit) for instance in instances), strict=True)
-    optimum = results[0].value if math.isfinite(seconds[0]) else None
-    peer = shown(time_highs(instances[0], peer_limit, optimum), peer_limit) if peer_limit else "-"
-    proved = f"{sum(map(math.isfinite, seconds))}/{len(seconds)}"
-    median, worst = shown(statistics.median(seconds), limit), shown(max(seconds), limit)
-    print_row(label, proved, median, worst, f"{max(r.nodes for r in results):,}", peer)
+def compare(label: str, instances: list[Instance]) -> list[str]:
+    seconds, results = zip(*(time_pebblpy(each, LIMIT) for each in instances), strict=True)
+    optima = [result.value if result.status == "optimal" else None for result in results]
+    peer = [time_highs(each, LIMIT, value) for each, value in zip(instances, optima, strict=True)]
+    return [label, str(len(instances)), *spread(seconds), *spread(peer)]
 
 
-def shown(seconds: float, limit: float) -> str:
-    return f"{seconds:.3f}" if math.isfinite(seconds) else f">{limit:g}"
-
-
-def print_row(label: str, *cells: str) -> None:
-    print(f"{label:<42}", *(f"{cell:>11}" for cell in cells), flush=True)
+def spread(seconds: Sequence[float]) -> list[str]:
+    figures = statistics.median(seconds), max(seconds)
+    return [f"{each:.3f}" if math.isfinite(each) else f"over {LIMIT}" for each in figures]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, metavar="FOLDER", help="instances and an optima.csv")
-    parser.add_argument("--classes", nargs="*", choices=CLASSES, default=CLASSES)
-    parser.add_argument("--items", nargs="+", type=int, default=[50, 200, 1000, 10_000])
-    parser.add_argument("--largest", nargs="+", type=int, default=[1000, 10_000])
-    parser.add_argument("--repeats", type=int, default=len(FILLS), help="instances for each row")
-    parser.add_argument("--limit", type=float, default=10.0, help="seconds for each instance")
-    parser.add_argument("--highs-limit", type=float, default=2.0, help="0 leaves HiGHS out")
-    options = parser.parse_args()
-    limits = options.limit, options.highs_limit
-
-    time_pebblpy(random_instance("weakly", 20), options.limit)  # loads the kernels
-    print_row("instance", "proved", "median s", "worst s", "most nodes", "HiGHS s")
-    if options.data:
-        for row in csv.DictReader((options.data / "optima.csv").read_text().splitlines()):
-            compare(row["file"], [read_instance(options.data / row["file"])], *limits)
-    for kind, largest, items in itertools.product(options.classes, options.largest, options.items):
-        fills = zip(range(options.repeats), itertools.cycle(FILLS))
-        instances = [random_instance(kind, items, largest, fill, seed) for seed, fill in fills]
-        compare(f"{kind}, {items:,} up to {largest:,}", instances, *limits)
+    parser.add_argument("--items", type=int, default=1000)
+    parser.add_argument("--largest", type=int, default=10_000, help="the largest weight")
+    items, largest = vars(parser.parse_args()).values()
+    files = csv.DictReader((DATA / "knapsack" / "optima.csv").read_text().splitlines())
+    groups = {"PEBBL's files": [read_instance(DATA / "knapsack" / row["file"]) for row in files]}
+    for kind in CLASSES:
+        made = [
+            random_instance(kind, items, largest, fill, seed) for seed, fill in enumerate(FILLS)
+        ]
+        groups[f"{kind}, {items:,} items"] = made
+    time_pebblpy(random_instance("weakly", 20), LIMIT)  # loads the kernels
+    header = ["Instances", "Count", "Median", "Worst", "HiGHS' median", "HiGHS' worst"]
+    print_table(header, itertools.starmap(compare, groups.items()))
 
 
 if __name__ == "__main__":

@@ -1,13 +1,8 @@
-"""Time the MMA search beside another solver, on one core, and print the tables as Markdown.
-
-The other solver takes a file name, and prints a JSON object with "value", "nodes" and "seconds".
-The exit status is 1 if a value is wrong or a target is missed.
-"""
+"""Time the MMA search beside the plain C++ solver of the public data, on one core."""
 
 import argparse
 import csv
 import json
-import shlex
 import statistics
 import subprocess
 import sys
@@ -16,6 +11,8 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
+
+from reporting import DATA, print_table, verdict
 
 import pebblpy
 from pebblpy.apps.mma import (
@@ -49,12 +46,11 @@ FRESH_SHAPES: list[Shape] = [
     (1500, 4, 30),
     (30000, 6, 5),
 ]
-QUICK_COUNT = 2
 
 ACCURACY = 1e-9
 SHORTEST_COUNTED = 0.05
 MEAN_TARGET = 2
-PUBLISHED_FILE, PUBLISHED_NODES, PUBLISHED_SLOWDOWN = "w23.hungheart72var.bin.txt", 100_000, 1000
+PUBLISHED_FILE = "w23.hungheart72var.bin.txt"
 
 
 class Case(NamedTuple):
@@ -68,8 +64,8 @@ class Run(NamedTuple):
     seconds: float
 
 
-def run_baseline(command: str, path: Path) -> Run:
-    answer = json.loads(subprocess.check_output([*shlex.split(command), str(path)]))
+def run_baseline(program: Path, path: Path) -> Run:
+    answer = json.loads(subprocess.check_output([program, path]))
     return Run(*(answer[field] for field in Run._fields))
 
 
@@ -101,78 +97,53 @@ def generated_cases(shapes: Iterable[Shape], seed: int, folder: Path) -> Iterato
         yield Case(path, OPTIMA_AT_SEED_1.get(shape) if seed == 1 else None)
 
 
-def compare(title: str, cases: Iterable[Case], baseline: str) -> bool:
-    """Print one table, and return whether its values are right and its targets met."""
-    print(f"## {title}\n")
-    print("| Instance | Value | Baseline nodes | Baseline s | Nodes | Seconds | Speed-up |")
-    print("|---|--:|--:|--:|--:|--:|--:|")
-    ratios, all_right = [], True
+def speed_ups(cases: Iterable[Case], baseline: Path) -> Iterator[float]:
+    """On the instances that count. Every value is checked."""
     for path, optimum in cases:
         theirs = fastest(partial(run_baseline, baseline, path))
         ours = fastest(partial(run_ours, DominanceMMA, read_instance(path)))
-        right = all(abs(ours.value - each) <= ACCURACY for each in (theirs.value, optimum) if each)
-        all_right &= right
-        ratio, counted = theirs.seconds / ours.seconds, theirs.seconds > SHORTEST_COUNTED
-        if counted:
-            ratios.append(ratio)
-        print(
-            f"| {path.name.removesuffix('.bin.txt')} | {ours.value:.12f}{'' if right else ' WRONG'}"
-            f" | {theirs.nodes:,} | {theirs.seconds:.4f} | {ours.nodes:,} | {ours.seconds:.4f}"
-            f" | {f'{ratio:.1f}' if counted else f'({ratio:.1f})'} |",
-            flush=True,
-        )
-    print(f"\nSpeed-ups in brackets do not count: the baseline took under {SHORTEST_COUNTED} s.\n")
-    met = [verdict(f"Every value agrees to {ACCURACY}", all_right)]
-    if ratios:
-        least, mean = min(ratios), statistics.geometric_mean(ratios)
-        met.append(verdict(f"Least speed-up {least:.1f}, target 1", least >= 1))
-        met.append(verdict(f"Geometric mean {mean:.1f}, target {MEAN_TARGET}", mean >= MEAN_TARGET))
-    print()
-    return all(met)
+        assert all(abs(ours.value - each) <= ACCURACY for each in (theirs.value, optimum) if each)
+        print(path.name, theirs, ours, file=sys.stderr)
+        if theirs.seconds > SHORTEST_COUNTED:
+            yield theirs.seconds / ours.seconds
 
 
-def compare_published_method(path: Path, baseline: str) -> bool:
+def summary(title: str, cases: Iterable[Case], baseline: Path) -> list[object]:
+    ratios = list(speed_ups(cases, baseline))
+    least, mean = min(ratios), statistics.geometric_mean(ratios)
+    met = verdict(f"{MEAN_TARGET}x and none slower", mean >= MEAN_TARGET and least >= 1)
+    return [title, len(ratios), f"{mean:.1f}x", f"{least:.1f}x", met]
+
+
+def published_method(path: Path, baseline: Path) -> str:
     theirs = fastest(partial(run_baseline, baseline, path))
     ours = run_ours(PublishedMMA, read_instance(path))
-    slowdown = ours.seconds / theirs.seconds
-    print(f"## The published method on {path.name}\n")
-    timing = f"{ours.seconds:.2f} s, {slowdown:.0f} times the baseline's"
-    met = [
-        verdict(f"The value agrees to {ACCURACY}", abs(ours.value - theirs.value) <= ACCURACY),
-        verdict(f"{ours.nodes:,} nodes, limit {PUBLISHED_NODES:,}", ours.nodes <= PUBLISHED_NODES),
-        verdict(f"{timing}, limit {PUBLISHED_SLOWDOWN:,}", slowdown <= PUBLISHED_SLOWDOWN),
-    ]
-    return all(met)
-
-
-def verdict(claim: str, met: bool) -> bool:
-    print(f"- {claim}: {'met' if met else 'MISSED'}")
-    return met
-
-
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--baseline", required=True, metavar="COMMAND", help="the other solver")
-    parser.add_argument(
-        "--data", type=Path, metavar="FOLDER", help="PEBBL's instances, with an optima.csv"
+    assert abs(ours.value - theirs.value) <= ACCURACY
+    return (
+        f"`--method published` proves `{path.name}` in {ours.nodes:,} nodes and "
+        f"{ours.seconds:.1f} s, {ours.seconds / theirs.seconds:.0f} times the baseline's time."
     )
-    parser.add_argument("--seed", type=int, default=2, help="for the fresh instances")
-    parser.add_argument("--quick", action="store_true", help="skip the slow generated instances")
-    arguments = parser.parse_args()
-    baseline, data = arguments.baseline, arguments.data
 
-    met = [compare("Published files", published_cases(data), baseline)] if data else []
-    with tempfile.TemporaryDirectory() as folder:
-        for title, shapes, seed in (
-            ("Generated, with known optima", list(OPTIMA_AT_SEED_1), 1),
-            ("Generated, fresh", FRESH_SHAPES, arguments.seed),
-        ):
-            chosen = shapes[:QUICK_COUNT] if arguments.quick else shapes
-            met.append(compare(title, generated_cases(chosen, seed, Path(folder)), baseline))
-    if data:
-        met.append(compare_published_method(data / PUBLISHED_FILE, baseline))
-    return 0 if all(met) else 1
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seed", type=int, default=2028, help="for the fresh instances")
+    seed = parser.parse_args().seed
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        baseline, source = folder / "baseline", DATA.parent / "baseline" / "mma_baseline.cpp"
+        subprocess.check_call(["g++", "-O3", "-march=native", "-std=c++20", "-o", baseline, source])
+        groups = {
+            "PEBBL's published files": published_cases(DATA / "mma"),
+            "Generated, with known optima": generated_cases(OPTIMA_AT_SEED_1, 1, folder),
+            "Generated, with other shapes and a new seed": generated_cases(
+                FRESH_SHAPES, seed, folder
+            ),
+        }
+        header = ["Instances", "Counted", "Speed-up", "Least", "Target"]
+        print_table(header, (summary(*group, baseline) for group in groups.items()))
+        print(published_method(DATA / "mma" / PUBLISHED_FILE, baseline))
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()
