@@ -71,7 +71,7 @@ def load(
     heuristic: str | None = None,
 ) -> Loaded:
     """Without a `heuristic`, the problem has its own default."""
-    aid = {} if heuristic is None else {"heuristic": _finder(heuristic)}
+    aid = {} if heuristic is None else {"heuristic": _finder(kind, heuristic)}
     if kind.lower() == "mma":
         return _load_mma(_one_file(kind, arguments), method, max_degree, comm, aid)
     if method or max_degree is not None:
@@ -98,11 +98,11 @@ def files_named(kind: str, arguments: list[str]) -> tuple[str, ...]:
     return (kind.rpartition(":")[0], *arguments)
 
 
-def _finder(heuristic: str) -> Any:
+def _finder(kind: str, heuristic: str) -> Any:
     """Made first, so that a wrong name is refused at once, and imports are not timed."""
     from ..anneal.finder import Finder
 
-    return Finder.of(heuristic)
+    return heuristic if (kind.lower(), heuristic) == ("mma", "late") else Finder.of(heuristic)
 
 
 def _one_file(kind: str, arguments: list[str]) -> str:

@@ -1,12 +1,11 @@
 """The options of every command that reads a table."""
 
-import inspect
-from collections.abc import Callable
 from dataclasses import replace
-from functools import wraps
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
+
+from .bundles import with_options
 
 if TYPE_CHECKING:
     from ..lpboost import Model, Reading, Table
@@ -41,8 +40,12 @@ def _options(
     text: Annotated[
         list[str] | None, Option(metavar="COLUMN", help="This column holds categories. Repeatable.")
     ] = None,
-) -> None:
+) -> "Reading":
     """The fields of `Reading`, as typer needs to see them."""
+    given = {name: value for name, value in locals().items() if value is not None}
+    from ..lpboost.tables import Reading
+
+    return Reading(**given)
 
 
 def read_for(model: "Model", data: str, reading: "Reading") -> "Table":
@@ -51,19 +54,4 @@ def read_for(model: "Model", data: str, reading: "Reading") -> "Table":
     return read_table(data, replace(reading, doubt_points=model.decimal_commas))
 
 
-def with_reading(command: Callable[..., None]) -> Callable[..., None]:
-    """Give a command these options, which reach it as one argument named `reading`."""
-    own = [p for p in inspect.signature(command).parameters.values() if p.name != "reading"]
-    added = inspect.signature(_options).parameters
-
-    @wraps(command)
-    def run(**arguments: Any) -> None:
-        from ..lpboost.tables import Reading
-
-        given = {name: value for name in added if (value := arguments.pop(name)) is not None}
-        command(**arguments, reading=Reading(**given))
-
-    parameters = [*own, *added.values()]
-    run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-    run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
-    return run
+with_reading = with_options("reading", _options)

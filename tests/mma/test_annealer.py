@@ -80,7 +80,7 @@ def test_all_the_searches_of_a_fit_stop_at_one_cap(caplog):
 def test_the_command_line_names_a_heuristic(tmp_path):
     path = tmp_path / "instance.txt"
     path.write_text("011\n100\n110\n")
-    for name, runs in (("none", False), ("SA", True)):
+    for name, runs in (("none", False), ("late", True), ("SA", True)):
         problem = kinds.load("mma", [str(path)], heuristic=name).problem
         assert bool(solutions_in(itertools.islice(problem.heuristic(0), 20))) == runs
     with pytest.raises(InputError, match="takes no --heuristic"):
