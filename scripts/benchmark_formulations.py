@@ -7,7 +7,6 @@ random samples as the annealer has reads.
 import argparse
 import time
 
-import dimod
 import networkx as nx
 import numpy as np
 from scipy import optimize, sparse
@@ -128,9 +127,7 @@ def trees(count):
 
 def needs_no_repair(problem, seed):
     """The share of reads whose energy holds no penalty."""
-    found: dimod.SampleSet = problem.sampler_for("auto").sample(
-        problem.model(), seed=seed, **problem.effort
-    )
+    found = problem.sampler_for("auto").sample(problem.model(), seed=seed, **problem.effort)
     values = [problem.score(problem.decode(read)) for read in found.samples(sorted_by=None)]
     return np.isclose(values, found.record.energy).mean()
 

@@ -24,7 +24,6 @@ from .tree import SpanningTree, TreeClustering
 def draw(formulation: Formulation[Any], solution: Any, path: PathLike) -> None:
     """Write a picture of a solution, as PNG, SVG or PDF."""
     with figure_at(path) as figure:
-        figure.set_size_inches(7, 5.5)
         what = _draw(formulation, solution, figure)
         figure.suptitle(f"{what} {formulation.score(solution):.8g}")
 
