@@ -17,7 +17,7 @@ from .result import Account, Status
 from .seeding import Seeds, find_seeds
 from .validation import Calibration, Scored
 
-PRICING_WORK = 2.4e9
+PRICING_WORK = 2.5e9
 """Nodes times examples times features, over all exact searches of a fit."""
 SEEDING_SHARE = 0.2
 """The part of the nodes that the LP may use."""

@@ -16,7 +16,7 @@ from .probing import probe, probe_child, survey_chains
 from .repeats import is_repeat
 from .workspace import EMPTY_COVER, HINT, MAX_CHILDREN, ROOT, SIGN, Workspace, sets_of
 
-REBOUND_SHARE = 0.78
+REBOUND_SHARE, LIMITED_REBOUND_SHARE = 0.75, 0.85
 """A node is worth bounding again once no more than this share of its candidates is left."""
 
 
@@ -45,7 +45,7 @@ def expand(data: Any, node: Words, search: Search) -> None:
     node[HINT] = frame.hint
     children = 0
     for _ in range(MAX_CHILDREN):
-        if live <= REBOUND_SHARE * frame.columns:
+        if live <= (LIMITED_REBOUND_SHARE if work.limited else REBOUND_SHARE) * frame.columns:
             break
         position, child = choose(work, live), work.children[children]
         copy(node, child)

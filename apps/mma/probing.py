@@ -10,7 +10,7 @@ import numpy as np
 
 from pebblpy.compiled import Words
 
-from .bits import Indices, copy, has, inlined, inner, members, size, toggle, total, weigh_columns
+from .bits import Indices, copy, has, inlined, members, size, toggle, total, weigh_columns
 from .frames import Frame
 from .simd import lowest_bit
 from .workspace import Workspace, sets_of
@@ -77,7 +77,7 @@ def probe(
     return live, rows
 
 
-@inner
+@inlined
 def _narrow(
     table: Words, residual: Words, negatives: Indices, lost: Words, live: Words, slack: int
 ) -> int:
