@@ -64,7 +64,7 @@ class Options:
     progress: Callable[[Progress], None] | None = None
     """Called on rank 0, up to ten times a second."""
     forecast_share: float = 0.015
-    """How much of rank 0's time may go into the forecasts that `progress` gets."""
+    """How much of the workers' time may go into the forecasts that `progress` gets."""
     on_solutions: Callable[[tuple[Solution[Any], ...]], None] | None = None
     """Called on rank 0 with the solutions that it holds, soon after they improve."""
 

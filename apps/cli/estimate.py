@@ -52,7 +52,7 @@ def estimate(
     """Predict how long a search will take, and what to ask Slurm for."""
     allowed = options.checked(cast(pebblpy.Keywords, search | {"time_limit": time_limit}))
     from ..hardness import probe
-    from ..hardness.slurm_request import slurm_request
+    from ..hardness.slurm import slurm_request
 
     with open_shell(as_json, quiet) as shell:
         learnt = _load(model) if model else None

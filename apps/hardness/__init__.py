@@ -25,12 +25,15 @@ _HOMES = {
     "dispatch": "scheduling",
     "estimate": "probe",
     "generate": "generation",
+    "instance_features": "kind_features",
     "plot_predictions": "plots",
+    "problem_features": "search_features",
     "random_formula": "cnf",
     "read_dimacs": "cnf",
     "read_runs": "run_tables",
     "sat_features": "sat",
     "schedule": "scheduling",
+    "slurm_request": "slurm",
     "tune": "tuning",
 }
 

@@ -59,10 +59,11 @@ def estimate(
     _, own = short_run(problem, seconds, **keywords)
     if not model or own.finished or pebblpy.signalled():
         return own
-    from .problem_features import problem_features
+    from .search_features import problem_features
 
     def ask() -> "TimeForecast":
-        return model.forecast(problem_features(problem))
+        solver = "exact" if "exact" in model.solvers else None  # as `collect` names the search
+        return model.forecast(problem_features(problem), solver)
 
     return _pooled(own, pebblpy.on_root(keywords.get("comm"), ask), least=seconds / 2)
 

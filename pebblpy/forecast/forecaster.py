@@ -39,8 +39,8 @@ SLOW = 3000
 FEWEST_PROBED_NODES = 100
 """While replays serve, no probe starts before there is time for so many."""
 FASTEST_PACE = 0.15
-"""A run that will be long may spend its share early, on up to this much of the time so far."""
-PRESUMED_SECONDS = 4.0
+"""Rank 0 spends the share of all workers, and of the run to come, at up to this pace."""
+PRESUMED_SECONDS = 6.0
 """How long a run is taken to be until the first forecast."""
 FIRST_SAMPLE_AT = 0.1
 SHORTEST_PAUSE, LONGEST_PAUSE = 0.05, 60.0
@@ -87,8 +87,12 @@ class Forecaster:
 
     def _allowance(self, seconds: float) -> float:
         """How long forecasts may have taken by a time."""
-        share = self._rank.options.forecast_share
-        return max(share * seconds, min(share * self._likely_end, FASTEST_PACE * seconds))
+        pace = max(FASTEST_PACE, self._rank.options.forecast_share)
+        return min(self._whole_share(seconds), pace * seconds)
+
+    def _whole_share(self, seconds: float) -> float:
+        workers = len(self._rank.post.layout.seats)
+        return self._rank.options.forecast_share * workers * max(self._likely_end, seconds)
 
     def _credit(self, ahead: float = 0.0) -> float:
         """What is left of the allowance, once the run has grown by the share `ahead`."""
@@ -105,7 +109,7 @@ class Forecaster:
         pause = min(rank.seconds / (10 if self._speed() < SLOW else 3), LONGEST_PAUSE)
         if forecast := self.forecast():
             pause = min(pause, forecast.seconds_left / 3)
-            self._likely_end = self._end_after((forecast.low + forecast.seconds_left) / 2)
+            self._likely_end = self._end_after(forecast.low)
         self._sample_at = rank.seconds + max(pause, SHORTEST_PAUSE)
 
     def _take_in(self, sample: Sample) -> None:
@@ -131,12 +135,14 @@ class Forecaster:
         speed = self._outlook.speed(self._now)
         for expanded in probe.steps(explorer, self._random, 1 + int(self._speed() * STEP_SECONDS)):
             surely_left = probe.hoped_nodes - (self._now.nodes - at.nodes)
-            self._likely_end = max(self._likely_end, self._end_after(surely_left / speed / 2))
+            self._likely_end = max(self._likely_end, self._end_after(surely_left / speed))
+            if not self._outlook.probed:
+                probe.width = self._first_width()
             yield expanded
         # Without a cutoff the tree says little, unless it seems to hold no solution at all.
         barren = own.cutoff == math.inf and probe.nodes < ENDLESS
         if probe.nodes and (at.cutoff < math.inf or barren):
-            error = PROBE_ERROR / math.sqrt(probe.width)
+            error = PROBE_ERROR / math.sqrt((self._width + probe.width) / 2)
             self._outlook.probed.append(Sounding(at, probe.nodes, probe.hoped_nodes, error))
 
     def _next_width(self) -> int:
@@ -146,6 +152,12 @@ class Forecaster:
         self._width = int(min(max(growth * self._width, NARROWEST), WIDEST))
         self._spent_before_probe = spent
         return self._width
+
+    def _first_width(self) -> int:
+        """The first probe narrows as its time runs out, since a rough forecast beats none."""
+        rank = self._rank
+        time_left = 1 - rank.statistics.forecasting / self._whole_share(rank.seconds)
+        return round(self._width * min(max(1.25 * time_left - 0.1, 0.35), 1))
 
     def _work(self, probing: Iterator[int], deadline: float) -> None:
         for expanded in probing:

@@ -107,12 +107,12 @@ def _nodes_left(soundings: Sequence[Sounding], nodes: int) -> tuple[float, float
 def _consensus(soundings: Sequence[Sounding]) -> tuple[float, float]:
     """The nodes that were left at the last sounding, and how far the soundings scatter."""
     last, misses, shifts, weights = soundings[-1], [], [], []
-    for sounding in soundings:
+    for sounding in (each for each in soundings if each.at.cutoff == last.at.cutoff):
         expected = last.left + max(last.at.nodes - sounding.at.nodes, 0)
         misses.append(miss := math.log(sounding.left / expected))
-        # An older one says less, as only a part of what it saw is left. Under another cutoff, none.
+        # An older one says less, as only a part of what it saw is left.
         part = last.left / expected
         shifts.append(miss / part)
-        weights.append((part / sounding.error) ** 2 * (sounding.at.cutoff == last.at.cutoff))
+        weights.append((part / sounding.error) ** 2)
     shift = fmean(shifts, weights)
     return last.left * math.exp(shift), math.sqrt(fmean((miss - shift) ** 2 for miss in misses))

@@ -1,6 +1,7 @@
 """Features of MMA, knapsack and QUBO instances. Large ones are sampled, to bound the cost."""
 
 import math
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -16,14 +17,18 @@ MOST_ROWS, MOST_COLUMNS = 2000, 256
 
 def instance_features(problem: pebblpy.BaseProblem[Any]) -> dict[str, float]:
     """Size, density, spread of weights and the like. A user's own problem has none."""
-    with np.errstate(all="ignore"):  # what a degenerate instance leaves undefined is NaN
-        if isinstance(problem, mma.DominanceMMA | mma.PublishedMMA):
-            return _named("mma", _of_mma(problem.instance, problem.max_degree))
-        if isinstance(problem, knapsack.Knapsack):
-            return _named("knapsack", _of_knapsack(problem.instance))
-        if isinstance(problem, ExactProblem):
-            return _named("qubo", _of_qubo(problem.formulation.model()))
+    if isinstance(problem, mma.DominanceMMA | mma.PublishedMMA):
+        return _named("mma", _of_mma, problem.instance, problem.max_degree)
+    if isinstance(problem, knapsack.Knapsack):
+        return _named("knapsack", _of_knapsack, problem.instance)
+    if isinstance(problem, ExactProblem):
+        return quadratic_features(problem.formulation.model())
     return {}
+
+
+def quadratic_features(bqm: Any) -> dict[str, float]:
+    """Those of a dimod binary quadratic model."""
+    return _named("qubo", _of_qubo, bqm)
 
 
 def _of_mma(instance: mma.Instance, max_degree: int | None) -> dict[str, Any]:
@@ -86,8 +91,10 @@ def _of_qubo(model: Any) -> dict[str, Any]:
     }
 
 
-def _named(kind: str, features: dict[str, Any]) -> dict[str, float]:
-    return {f"{kind}_{name}": float(value) for name, value in features.items()}
+def _named(kind: str, describe: Callable[..., dict[str, Any]], *instance: Any) -> dict[str, float]:
+    with np.errstate(all="ignore"):  # what a degenerate instance leaves undefined becomes NaN
+        features = describe(*instance).items()
+    return {f"{kind}_{name}": float(x) if np.isfinite(x) else math.nan for name, x in features}
 
 
 def _mean(values: ArrayLike) -> np.float64:

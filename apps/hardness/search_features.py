@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import accumulate, pairwise
 from statistics import fmean, pstdev
 from typing import Any
@@ -9,11 +10,11 @@ from typing import Any
 import pebblpy
 from pebblpy.units import parse_duration
 
-from .instance_features import instance_features
+from .kind_features import instance_features
 from .probe import FEATURE_SECONDS, Estimate, short_run
 
 DIVES = 100
-DIVING_SHARE = 0.15
+ROOT_SHARE, RUN_SHARE, DIVING_SHARE = 0.2, 0.65, 0.15
 
 
 def problem_features(
@@ -24,17 +25,18 @@ def problem_features(
     They cost about `time_limit`, and include the `instance_features` of a built-in problem.
     """
     seconds = parse_duration(time_limit)
-    result, estimate = short_run(problem, (1 - DIVING_SHARE) * seconds, **keywords)
+    root = pebblpy.solve(problem, node_limit=1, time_limit=ROOT_SHARE * seconds, **keywords)
+    result, estimate = short_run(problem, RUN_SHARE * seconds, **keywords)
     dives = pebblpy.random_dives(problem, DIVES, DIVING_SHARE * seconds, result.solutions[:1])
-    features = _of_run(result) | _of_probe(estimate) | _of_dives(dives) | instance_features(problem)
+    features = _of_run(result, root.bound) | _of_probe(estimate) | _of_dives(dives)
+    features |= instance_features(problem)
     return {name: float(x) if math.isfinite(x) else math.nan for name, x in features.items()}
 
 
-def _of_run(result: pebblpy.Result[Any]) -> dict[str, float]:
+def _of_run(result: pebblpy.Result[Any], root_bound: float) -> dict[str, float]:
     history, own = result.statistics.history, result.statistics.ranks[0]
-    root = next((moment for moment in history if math.isfinite(moment.bound)), history[-1])
     changes = [b for a, b in pairwise(history) if a.value != b.value]
-    root_gap = pebblpy.Progress(0, 0, 0, result.value, root.bound).gap
+    root_gap = replace(result, bound=root_bound).gap
     return {
         "root_gap": root_gap,
         "run_gap": result.gap,
