@@ -130,7 +130,9 @@ def throughput(scratch: Path) -> Iterator[str]:
         what, share = f"{name}, against two serial runs of {serial:.1f} s", serial / seconds / 2
         yield f"| Throughput of {what} | {share:.0%} | at least 90%{', missed' * (share < 0.9)} |"
     machine = pebblpy.Machine(2, node_seconds=serial / alone[0]["nodes"])
-    predicted = pebblpy.simulate(DominanceMMA(random_instance(*LONG_RUN)), machine).seconds
+    predicted = pebblpy.simulate(
+        DominanceMMA(random_instance(*LONG_RUN), heuristic=None), machine
+    ).seconds
     yield f"| That 2-rank run: simulated, and real | {predicted:.2f} s, {parallel[0]:.2f} s | |"
 
 

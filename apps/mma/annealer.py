@@ -11,8 +11,9 @@ from ..anneal.finder import Encoding, Finder, Found, Heuristic, Steps
 from .covers import Covers
 
 LATE = "late"
-"""The heuristic that is "sa" once a search has lasted `DELAY`. A shorter one only loses by it."""
-DELAY = Pause(1.0)
+"""The heuristic that is "sa" after a delay, since a search that ends soon only loses by it."""
+SHORTEST_DELAY, LONGEST_DELAY = 0.5, 10.0
+"""Between these, the delay is a quarter of the time limit."""
 LATE_RANKS = 4
 """More would find the same monomials."""
 SWEEPS = 16
@@ -38,7 +39,7 @@ class Annealer:
     def beside_search(self, seed: int) -> Steps:
         finder = self._finder
         if self._is_late and context().rank < LATE_RANKS:
-            yield DELAY
+            yield Pause(min(max(context().seconds_left / 4, SHORTEST_DELAY), LONGEST_DELAY))
             finder = _late_finder()
         if finder:
             yield from finder.beside_search(self._encodings, seed, SWEEPS, SWEEPS, PATIENCE)
