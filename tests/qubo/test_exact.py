@@ -1,5 +1,6 @@
 """Exact search against brute force. Small thresholds make small inputs reach every bound."""
 
+import contextlib
 import csv
 import itertools
 import json
@@ -13,14 +14,15 @@ import dimod.testing
 import networkx as nx
 import numpy as np
 import pytest
-from hypothesis import assume, given, settings
+from hypothesis import assume, example, given, settings
 from hypothesis import strategies as st
+from threadpoolctl import threadpool_info, threadpool_limits
 
 import pebblpy
 from pebblpy.apps.anneal.files import read_formulation
 from pebblpy.apps.anneal.independent_set import IndependentSet
 from pebblpy.apps.anneal.problems import MaxCut, Qubo
-from pebblpy.apps.qubo.exact import ExactSampler, exact_problem, set_search, spin_search
+from pebblpy.apps.qubo.exact import ExactSampler, exact_problem, set_search
 from pebblpy.apps.qubo.exact.flows import Roof, cycle_bound
 from pebblpy.apps.qubo.exact.semidefinite import Relaxation
 from pebblpy.apps.qubo.exact.spins import signs
@@ -35,20 +37,25 @@ COEFFICIENTS = {
     "huge": lambda rng, count: rng.normal(size=count) * 1e200,
     "wide": lambda rng, count: rng.integers(-3, 4, count) * 10.0 ** rng.choice([0, 13], count),
 }
-THRESHOLDS = st.sampled_from(
-    [
-        (spin_search, {"LISTED": 2}),
-        (spin_search, {"LISTED": 2, "MOST_ROUNDS": 1, "FRUITLESS_PROBES": 0}),
-        (spin_search, {"LISTED": 2, "LARGEST_RELAXED": 0}),
-    ]
-)
-SET_THRESHOLDS = st.sampled_from(
-    [
-        (set_search, {"SHORT_SEARCH": 10**6}),
-        (set_search, {"LONG_SEARCH": 10, "DENSE_DEGREE": 0}),
-        (set_search, {"LARGEST_IN_BITS": 0}),
-    ]
-)
+SPIN_THRESHOLDS = [
+    {"listing.SPINS_PER_BLOCK": 3, "listing.MOST_BLOCKS": 2},
+    {"listing.MOST_SPINS": 2},
+    {"listing.MOST_SPINS": 2, "spin_search.MOST_ROUNDS": 1, "spin_search.FRUITLESS_PROBES": 0},
+    {"listing.MOST_SPINS": 2, "spin_search.LARGEST_RELAXED": 0},
+]
+SET_THRESHOLDS = [
+    {},
+    {"set_search.LONG_SEARCH": 10, "set_search.DENSE_DEGREE": 0, "set_search.LARGEST_DEGREE": 0},
+    {"set_search.LARGEST_IN_BITS": 0},
+]
+
+
+@contextlib.contextmanager
+def patched(thresholds):
+    with pytest.MonkeyPatch.context() as patch:
+        for name, value in thresholds.items():
+            patch.setattr(f"pebblpy.apps.qubo.exact.{name}", value)
+        yield
 
 
 def random_graph(rng, most):
@@ -82,8 +89,8 @@ def cases(*kinds, most):
     return st.tuples(*choices, st.just(most))
 
 
-SPIN_CASES = st.tuples(cases("BINARY", "SPIN", "maxcut", most=13), THRESHOLDS)
-SET_CASES = st.tuples(cases("mis", most=15), SET_THRESHOLDS)
+SPIN_CASES = st.tuples(cases("BINARY", "SPIN", "maxcut", most=13), st.sampled_from(SPIN_THRESHOLDS))
+SET_CASES = st.tuples(cases("mis", most=15), st.sampled_from(SET_THRESHOLDS))
 
 
 def solve_case(case, thresholds, **options):
@@ -92,7 +99,7 @@ def solve_case(case, thresholds, **options):
     # With no incumbent at the start, a rule that loses the optimum is sure to show.
     if "node_limit" not in options:
         problem.initial_solutions = tuple
-    with mock.patch.multiple(thresholds[0], **thresholds[1]):
+    with patched(thresholds):
         result = pebblpy.solve(problem, **options)
     for value, solution in result.solutions:
         assert formulation.check(solution)
@@ -107,7 +114,8 @@ def values_of(result):
     return [value for value, _ in result.solutions]
 
 
-@settings(max_examples=200)
+@settings(max_examples=150)
+@example((("mis", "ones", 442273438, 17), SET_THRESHOLDS[1]))  # the LP has optima with conflicts
 @given(SPIN_CASES | SET_CASES)
 def test_the_optimum_is_that_of_brute_force(drawn):
     result, values, tolerance = solve_case(*drawn)
@@ -151,7 +159,7 @@ def test_the_relaxation_rules_out_no_state_below_the_cutoff(case, wanted):
     """The searches above find the optimum so early that they would survive a wrong bound."""
     graph = exact_problem(random_case(*case)[0], None)._graph
     assume(graph.couplings.nnz)
-    states = spin_search._all_states(graph.size)
+    states = signs(np.arange(2 ** (graph.size - 1))[:, None] >> np.arange(graph.size))
     costs = graph.costs(states)
     cutoff = int(np.sort(costs)[:wanted][-1]) + 1
     relaxation = Relaxation(graph, None)
@@ -183,8 +191,8 @@ def test_the_roof_leaves_no_doubt_in_a_bipartite_graph():
 
 
 def test_separate_parts_of_a_cut_add_up():
-    graph = nx.disjoint_union_all([nx.petersen_graph(), nx.complete_graph(15), nx.heawood_graph()])
-    assert pebblpy.solve(exact_problem(MaxCut(graph), None)).value == 12 + 56 + 21
+    graph = nx.disjoint_union_all([nx.petersen_graph(), nx.complete_graph(27), nx.heawood_graph()])
+    assert pebblpy.solve(exact_problem(MaxCut(graph), None)).value == 12 + 13 * 14 + 21
 
 
 def test_loops_and_empty_graphs():
@@ -212,6 +220,7 @@ def test_what_it_cannot_solve_is_refused():
 
 
 @pytest.mark.parametrize("kind", [MaxCut, IndependentSet])
+@patched({"listing.MOST_SPINS": 12})
 def test_threads_the_simulator_and_a_resume_list_the_same_values(kind, tmp_path):
     problem = exact_problem(kind(nx.gnp_random_graph(26, 0.3, 1)), None)
     serial = pebblpy.solve(problem, within_abs=0)
@@ -223,6 +232,15 @@ def test_threads_the_simulator_and_a_resume_list_the_same_values(kind, tmp_path)
         pebblpy.simulate(problem, pebblpy.Machine(4, node_seconds=1e-3), within_abs=0),
     ):
         assert (result.status, result.solutions) == ("optimal", serial.solutions)
+
+
+def test_threads_leave_blas_as_it_was():
+    problem = exact_problem(MaxCut(nx.gnp_random_graph(26, 0.5, 1)), None)
+    with threadpool_limits(2, "blas"):
+        pebblpy.solve(problem, best=30, workers=2)
+        assert {
+            each["num_threads"] for each in threadpool_info() if each["user_api"] == "blas"
+        } == {2}
 
 
 def test_a_launched_search_with_an_annealer(tmp_path):

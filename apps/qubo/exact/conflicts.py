@@ -36,7 +36,7 @@ class ConflictGraph:
 
     @cached_property
     def degrees(self) -> Integers:
-        return np.diff(self.edges.indptr).astype(np.int64)
+        return np.asarray(np.diff(self.edges.indptr), np.int64)
 
     @cached_property
     def arcs(self) -> tuple[Integers, Integers]:
@@ -79,7 +79,9 @@ class ConflictGraph:
         The weights must be positive, and small enough that the penalties' sum does not overflow.
         """
         tails, heads = (ends[np.less(*self.arcs)] for ends in self.arcs)
-        penalties = np.minimum(self.weights[tails], self.weights[heads])
+        penalties = (
+            np.minimum(self.weights[tails], self.weights[heads]) + 1
+        )  # a conflict never ties
         fields = -2 * self.weights
         np.add.at(fields, tails, penalties)
         np.add.at(fields, heads, penalties)

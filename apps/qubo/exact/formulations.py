@@ -102,7 +102,7 @@ class ExactIndependentSet(ExactProblem[list[Hashable]]):
     expand = staticmethod(set_search.expand)
 
     def __init__(self, sets: IndependentSet, heuristic: Heuristic) -> None:
-        self._given, self._eligible = sets.graph, np.flatnonzero(sets.eligible)
+        self._given, self._eligible = sets.graph, np.flatnonzero(sets.eligible).astype(np.int32)
         scale = Scale.fitting(sets.weights[self._eligible])
         tails, heads = sets.conflicts[self._eligible][:, self._eligible].nonzero()
         weights = np.append(0, scale.whole(sets.weights[self._eligible]))

@@ -3,20 +3,19 @@
 from abc import abstractmethod
 from bisect import bisect_left
 from collections.abc import Iterator
-from functools import cache
 from itertools import repeat
 from operator import itemgetter
 from typing import Any, NamedTuple
 
 import numpy as np
-from threadpoolctl import ThreadpoolController
 
 import pebblpy
 from pebblpy import context
 
-from ...anneal.finder import Encoding, Finder, Heuristic
+from ...anneal.finder import Encoding, Finder, Heuristic, Steps
 from ...anneal.formulation import Formulation, SolutionT
 from ...anneal.model import Spins
+from .blas import one_blas_thread
 from .scale import Scale
 from .visit import BEYOND, Expand, Node, Visit
 
@@ -57,13 +56,12 @@ class ExactProblem(pebblpy.Problem[Any, SolutionT]):
 
     def prepare(self, node: Node) -> Outcome:
         visit = Visit(node, self._graph.merged(node.into), self._cutoff(), context().enumerating)
-        with _libraries().limit(limits=1):  # the search brings its own workers
+        with one_blas_thread():
             children = self.expand(visit)
         # The bound leaves out the states that were found, and those that are not wanted.
         bound = min(visit.bound, visit.cutoff, *(cost for cost, _ in visit.found))
-        return Outcome(
-            bound, sorted(visit.found, key=itemgetter(0)), [] if visit.closed else children
-        )
+        found = sorted(visit.found, key=itemgetter(0))
+        return Outcome(bound, found, [] if visit.closed else children)
 
     def bound(self, node: Outcome) -> float:
         return self._value(node.bound)
@@ -77,7 +75,7 @@ class ExactProblem(pebblpy.Problem[Any, SolutionT]):
     def branch(self, node: Outcome) -> list[Node]:
         return node.children
 
-    def heuristic(self, seed: int) -> Iterator[tuple[float, SolutionT] | None]:
+    def heuristic(self, seed: int) -> Steps:
         if self._finder:
             yield from self._finder.beside_search(self._encodings, seed, FIRST_SWEEPS)
 
@@ -102,8 +100,3 @@ class ExactProblem(pebblpy.Problem[Any, SolutionT]):
         """The least cost that the search does not want."""
         promising, costs = context().promising, range(-BEYOND, BEYOND)
         return bisect_left(costs, True, key=lambda cost: not promising(self._value(cost))) - BEYOND
-
-
-@cache
-def _libraries() -> ThreadpoolController:
-    return ThreadpoolController()

@@ -81,8 +81,7 @@ class Relaxation:
             self._triangles, self._prices = np.empty((0, 3), np.int32), np.empty(0, np.float32)
         self._vectors = (vectors / np.linalg.norm(vectors, axis=1)[:, None]).astype(np.float32)
         self._speeds = np.zeros_like(self._vectors)
-        if not start:
-            self._improve()
+        self._is_random = not start
 
     @property
     def start(self) -> Start:
@@ -91,10 +90,11 @@ class Relaxation:
         return Start(vectors, triangles, prices, self._barrier * self._unit, self.rounds)
 
     def tighten(self) -> None:
-        self._add_triangles()
+        if not self._is_random:
+            self._add_triangles()
         self._improve()
         self._certify()
-        self.rounds += 1
+        self.rounds, self._is_random = self.rounds + 1, False
 
     def rounded(self, count: int) -> Spins:
         """States from random hyperplanes."""

@@ -63,7 +63,7 @@ def _enumerate(visit: Visit) -> list[Node]:
 
 
 def _without_and_with(visit: Visit, priorities: Integers) -> list[Node]:
-    vertex = 1 + priorities[1:].argmax(keepdims=True)
+    vertex = np.array([1 + priorities[1:].argmax()])
     branches = (NOBODY, vertex), (vertex, NOBODY)
     return [visit.node.merged(visit.graph.fixing(*branch)) for branch in branches]
 

@@ -5,15 +5,15 @@ from functools import cache
 import numpy as np
 
 from ...anneal.descent import descended
-from ...anneal.model import Spins
 from .flows import Roof, cycle_bound
+from .listing import list_states
 from .semidefinite import Relaxation
-from .spins import Integers, SpinGraph, merger, signs
+from .spins import Integers, SpinGraph, merger
 from .visit import Node, Visit, smaller_parts, solve_part
 
-LISTED = 12
-"""With so few spins, every state is tried."""
 LARGEST_RELAXED = 1024
+DENSE_DEGREE, STRONG_HUB = 16, 4
+"""In a dense graph, roof duality is of use only if the hub is far stronger than the rest."""
 FRUITLESS_PROBES = 4
 MOST_ROUNDS = 24
 ENTRIES_PER_VISIT = 2**21
@@ -24,7 +24,7 @@ ROUNDINGS = 8
 
 
 def expand(visit: Visit) -> list[Node]:
-    visit.apply((_list_states, _merge_heavy_edges, _use_roof, _solve_parts))
+    visit.apply((_merge_heavy_edges, list_states, _use_roof, _solve_parts))
     if visit.over:
         return [visit.node]
     if visit.graph.size <= LARGEST_RELAXED and visit.graph.couplings.nnz:
@@ -39,19 +39,8 @@ def warm_up() -> None:
     Roof.of(triangle, 0)
     cycle_bound(triangle)
     Relaxation(triangle, None).tighten()
-    descended(triangle.ising, _all_states(3))
-
-
-def _list_states(visit: Visit) -> None:
-    if visit.graph.size <= LISTED:
-        visit.offer(_all_states(visit.graph.size))
-        visit.close()
-
-
-@cache
-def _all_states(size: int) -> Spins:
-    """Without their mirror images."""
-    return signs(np.arange(2 ** (size - 1))[:, None] >> np.arange(size))
+    descended(triangle.ising, np.ones((1, 3), np.int8))
+    list_states(Visit(Node.root(3), triangle, cutoff=0))
 
 
 def _merge_heavy_edges(visit: Visit) -> None:
@@ -70,6 +59,9 @@ def _merge_heavy_edges(visit: Visit) -> None:
 
 def _use_roof(visit: Visit) -> None:
     graph: SpinGraph = visit.graph
+    dense = graph.couplings.nnz > DENSE_DEGREE * graph.size
+    if dense and graph.strengths[graph.hub] < STRONG_HUB * graph.strengths.mean():
+        return
     roof = Roof.of(graph, 2 * graph.hub)
     visit.raise_bound(roof.bound)
     if not visit.enumerating and len(persistent := roof.persistent()) > 1:

@@ -107,11 +107,11 @@ class SpinGraph:
         """The smaller graph in which spin i is the literal ``into[i]``."""
         tails, heads, weights = self.arcs
         size = int(into.max()) // 2 + 1
-        tails, heads = into[tails], into[heads]
-        weights = weights * signs(tails ^ heads)
-        tails, heads = tails >> 1, heads >> 1
-        constant, once = self.constant + int(weights[tails == heads].sum()) // 2, tails < heads
-        return self.from_edges(size, tails[once], heads[once], weights[once], constant)
+        first, second = into[tails], into[heads]
+        weights = weights * signs(first ^ second)
+        first, second = first >> 1, second >> 1
+        constant, once = self.constant + int(weights[first == second].sum()) // 2, first < second
+        return self.from_edges(size, first[once], second[once], weights[once], constant)
 
 
 def signs(literals: NDArray[np.integer | np.bool_]) -> Spins:
@@ -120,7 +120,7 @@ def signs(literals: NDArray[np.integer | np.bool_]) -> Spins:
 
 def renamed(literals: NDArray[np.integer], into: Literals) -> Literals:
     """The same literals after a merge."""
-    return into[literals >> 1] ^ (literals & 1)
+    return np.asarray(into[literals >> 1] ^ (literals & 1), np.int32)
 
 
 def merger(size: int, first: ArrayLike, second: ArrayLike) -> Literals | None:
