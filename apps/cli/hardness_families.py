@@ -39,7 +39,10 @@ def _problem(
 ) -> pebblpy.BaseProblem[Any]:
     if method not in (None, "dominance", "published"):
         raise InputError(f"the method must be dominance or published, not {method!r}")
-    return kinds.load(kind, [path], method, max_degree, heuristic=heuristic).problem
+    if max_degree is not None and not (isinstance(max_degree, int) and max_degree >= 0):
+        raise InputError(f"max_degree must be a whole number, not {max_degree!r}")
+    finder = None if heuristic is None else str(heuristic)
+    return kinds.load(kind, [path], method, max_degree, heuristic=finder).problem
 
 
 def _read_targets(path: Path) -> dict[str, float]:

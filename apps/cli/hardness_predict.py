@@ -33,6 +33,10 @@ class Request(NamedTuple):
         Argument(metavar="FILE...", help="Tables of features or, with --kind, instances."),
     ]
     kind: Annotated[str | None, Option("--kind", metavar="KIND", help=f"{KINDS}.")] = None
+    setting: Annotated[
+        str | None,
+        Option(metavar="A=1,B=2", help="Values of the parameters that `collect` varied."),
+    ] = None
     output: Annotated[
         Path | None, Option("--output", "-o", metavar="FILE", help="Write the CSV here instead.")
     ] = None
@@ -99,7 +103,11 @@ def _answer(
 
     def work() -> None:
         model = HardnessModel.load(request.model)
-        rows, fields = sheet(model, _features(request, model, reading, shell))
+        setting = _setting(request, model)
+        features = _features(request, model, reading, shell).assign(**setting)
+        if absent := [name for name in model.features if name not in features]:
+            log.warning("These features count as missing: %s.", ", ".join(absent))
+        rows, fields = sheet(model, features)
         rows = rows.rename_axis("instance").reset_index()
         safe = rows.assign(
             **{name: rows[name].map(spreadsheet_safe) for name in ("instance", "solver")}
@@ -113,6 +121,16 @@ def _answer(
         shell.check_outputs(request.output, inputs=(request.model, *request.files))
         pebblpy.on_root(shell.comm, work)
         shell.finish("finished")
+
+
+def _setting(request: Request, model: "HardnessModel") -> dict[str, Any]:
+    from ..hardness.parameters import as_features, parse_setting
+
+    setting = as_features(parse_setting(request.setting)) if request.setting else {}
+    for name, value in setting.items():
+        if name not in model.levels or (isinstance(value, str) and not model.levels[name]):
+            raise InputError(f"{request.model}: it has no feature {name} that can be {value!r}")
+    return setting
 
 
 def _features(

@@ -10,7 +10,7 @@ import pebblpy
 from . import options
 from .hardness_run import Seed
 from .reading import with_reading
-from .shell import open_shell
+from .shell import log, open_shell
 
 if TYPE_CHECKING:
     from ..hardness.runs import Runs
@@ -51,8 +51,8 @@ def train(
     from ..hardness import HardnessModel, cross_validate, plots, read_runs
 
     def work() -> None:
-        if plot and plots.check_plot(plot) and not folds:
-            raise pebblpy.InputError("--plot shows cross-validation, which --folds 0 skips")
+        if plot:
+            plots.check_plot(plot)
         runs = read_runs(
             data,
             time=time or (),
@@ -66,13 +66,19 @@ def train(
         shell.save(output, model.to_json)
         fields = _about(runs) | {"presolvers": model.presolvers}
         if folds:
-            checked = cross_validate(runs, folds, seed, shell.display.update)
-            fields |= {"rmse": checked.rmse, "coverage": checked.coverage}
-            fields["selection"] = checked.selection()
-            if plot:
-                plots.plot_predictions(runs.log_times, checked.predicted, plot, runs.censored)
+            try:
+                checked = cross_validate(runs, folds, seed, shell.display.update)
+            except pebblpy.InputError as error:
+                log.warning("There are too few runs to validate or plot the model: %s.", error)
+            else:
+                fields |= {"rmse": checked.rmse, "coverage": checked.coverage}
+                fields["selection"] = checked.selection()
+                if plot:
+                    plots.plot_predictions(runs.log_times, checked.predicted, plot, runs.censored)
         shell.show(fields, _summary(fields))
 
+    if folds == 1 or (plot and not folds):
+        raise pebblpy.InputError("cross-validation, which --plot shows, needs --folds 2 or more")
     with open_shell(as_json, quiet, searches=False) as shell:
         shell.check_outputs(output, plot, inputs=(data, features or data))
         pebblpy.on_root(shell.comm, work)

@@ -16,7 +16,7 @@ from pebblpy.units import parse_duration
 
 from ..lpboost.predictions import spreadsheet_safe
 from .ledger import Ledger, Record, open_ledger
-from .parameters import Setting, Space, describe
+from .parameters import PREFIX, Setting, Space, as_features, describe
 from .runs import MAX_RUNS
 from .solvers import Family, Job
 
@@ -65,6 +65,8 @@ def collect(
     ]
     pebblpy.on_root(comm, lambda: files.check_writable(output))
     earlier = pebblpy.on_root(comm, lambda: _read(output))
+    for solver in solvers:
+        family.warm_up(replace(jobs[0], solver=solver))
     with pebblpy.catch_signals(), open_ledger(Path(f"{output}.partial"), comm) as ledger:
         try:
             finished = _work(family, jobs, earlier, ledger, progress)
@@ -115,7 +117,7 @@ def _work(
         outcome = family.run(replace(job, target=None if target == "" else float(target)))
         result = (outcome.seconds, "ok" if outcome.finished else "timeout", job.cutoff)
         fields = dict(zip(COLUMNS, (*_key_of(job), *result, outcome.answer), strict=True))
-        return fields | {f"parameter_{name}": value for name, value in job.setting.items()} | about
+        return fields | as_features(job.setting) | about
 
     due = [job for job in jobs if not _answers(done.get(_key_of(job)), job)]
     return ledger.work(due, run, lambda at: progress(f"run {at + 1} of {len(due)}"))
@@ -137,7 +139,7 @@ def _studies(records: list[Record]) -> dict[str, Record]:
         record["instance"]: {
             name: value
             for name, value in record.items()
-            if name not in COLUMNS[1:] and not name.startswith("parameter_")
+            if name not in COLUMNS[1:] and not name.startswith(PREFIX)
         }
         for record in records
     }
@@ -176,7 +178,8 @@ def _save(path: files.PathLike, earlier: list[Record], ledger: Ledger, finished:
         files.sync_folder(Path(path).parent)
         ledger.remove()
     new = sum(
-        key not in before or before[key]["cutoff"] != run["cutoff"] for key, run in after.items()
+        key not in before or float(before[key]["cutoff"]) != float(run["cutoff"])
+        for key, run in after.items()
     )
     timeouts = sum(run["status"] != "ok" for run in runs)
     return Collected("finished" if finished else "interrupted", len(runs), new, timeouts)

@@ -106,7 +106,7 @@ def _hardest(specimens: list[Specimen], count: int) -> list[Specimen]:
 
 
 def _promising(seen: list[Specimen], space: Space, random: np.random.Generator) -> Setting:
-    """Of many random settings, the one whose time may well be the longest."""
+    """Of many random settings, the slowest in a draw from the model, so that doubt is explored."""
     candidates = [space.draw(random) for _ in range(CANDIDATES)]
     frame = pd.DataFrame([each.parameters for each in seen] + candidates)
     known, new = np.split(encode(frame, levels_of(frame)), [len(seen)])
@@ -114,4 +114,4 @@ def _promising(seen: list[Specimen], space: Space, random: np.random.Generator) 
     censored = np.array([[not each.finished] for each in seen])
     model = Blend.fit(known, times, censored, np.random.RandomState(len(seen)), TREES)
     mean, deviation = model.predict(new)
-    return candidates[int((mean + deviation).argmax())]
+    return candidates[int(random.normal(mean, deviation).argmax())]

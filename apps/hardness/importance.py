@@ -12,12 +12,15 @@ MAX_ROWS = 3000
 LEAST_GAIN = 0.01
 """The share of the error that another feature must remove."""
 PENALTY = 0.01
+TWINS = 0.99
+"""The rank correlation at which two features say the same."""
 
 
 def cost_of_omission(features: pd.DataFrame, log_times: ArrayLike, size: int = 5) -> pd.Series:
     """Choose up to `size` features, and drop each in turn. The largest loss is scaled to 100.
 
     The loss is the rise in the leave-one-out RMSE of a ridge on powers and products of ranks.
+    Of features that are nearly the same, the first stands for all.
     """
     rows = np.random.default_rng(0).permutation(len(features))[:MAX_ROWS]
     frame, times = pd.DataFrame(features).iloc[rows], np.asarray(log_times, dtype=float)[rows]
@@ -35,10 +38,18 @@ def cost_of_omission(features: pd.DataFrame, log_times: ArrayLike, size: int = 5
         best = min(errors, key=errors.__getitem__)
         if errors[best] >= (1 - LEAST_GAIN) * error(subset):
             break
-        subset.append(best)
+        subset.append(next(name for name in errors if _are_twins(blocks[name], blocks[best])))
     without = {name: error([other for other in subset if other != name]) for name in subset}
     losses = (pd.Series(without, dtype=float) - error(subset)).clip(lower=0)
-    return (100 * losses / losses.max()).sort_values(ascending=False)
+    return (losses / losses.max() * 100).sort_values(ascending=False)
+
+
+def _are_twins(first: Floats, second: Floats) -> bool:
+    if first.shape[1] > 1 or second.shape[1] > 1:
+        return first is second
+    return bool(
+        abs(np.vdot(first, second)) > TWINS * np.linalg.norm(first) * np.linalg.norm(second)
+    )
 
 
 def _held_out_error(blocks: list[Floats], times: Floats) -> float:

@@ -14,6 +14,7 @@ from pebblpy import InputError
 Value = int | float | str
 Setting = dict[str, Value]
 
+PREFIX = "parameter_"
 SYNTAX = re.compile(
     r"(?P<name>\w+)=(?:(?P<low>[^\s,]+?)\.\.(?P<high>[^\s,]+)(?P<log> log)?|(?P<choices>[^\s=]+))"
     r"(?: if (?P<parent>\w+)=(?P<when>\S+))?"
@@ -91,13 +92,19 @@ class Space(tuple[Parameter, ...]):
 
 def split_solver(text: str) -> tuple[str, Setting]:
     """``sa:num_sweeps=100,num_reads=8`` is a solver's name, and parameters that are fixed."""
-    if "=" not in text:
-        return text, {}
     name, _, rest = text.partition(":")
-    pairs = [pair.partition("=") for pair in rest.split(",")]
-    if not all(key.isidentifier() and value for key, _, value in pairs):
-        raise InputError(f"{text!r} is not a solver such as sa or sa:num_sweeps=100")
-    return name, {key: _value(value) for key, _, value in pairs}
+    return (name, parse_setting(rest)) if "=" in rest else (text, {})
+
+
+def parse_setting(text: str) -> Setting:
+    pairs = [pair.partition("=") for pair in text.split(",")]
+    if not all(name.isidentifier() and value for name, _, value in pairs):
+        raise InputError(f"{text!r} is not a setting such as num_sweeps=100,num_reads=8")
+    return {name: _value(value) for name, _, value in pairs}
+
+
+def as_features(setting: Setting) -> Setting:
+    return {PREFIX + name: value for name, value in setting.items()}
 
 
 def describe(setting: Mapping[str, Any]) -> str:

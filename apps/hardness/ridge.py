@@ -7,6 +7,8 @@ from numpy.typing import ArrayLike
 from sklearn.base import RegressorMixin
 from sklearn.linear_model import RidgeCV
 
+from pebblpy import InputError
+
 from .censoring import impute
 from .encoding import Floats, RankScale
 from .estimator import TableEstimator, censored_among
@@ -28,6 +30,8 @@ class RuntimeRidge(RegressorMixin, TableEstimator):  # type: ignore[misc]
     def fit(self, X: Any, y: ArrayLike, censored: ArrayLike | None = None) -> Self:  # noqa: N803
         """`censored` marks lower bounds. By default they are the ties at the longest time."""
         features, times = self._training_data(X, y, multi_output=False)
+        if len(times) < 2:
+            raise InputError("a ridge needs more than 1 sample")
         self.scale_ = RankScale(features)
         self.terms_ = _select(self._centred(features), times, self.max_terms)
         self.range_ = times.min(), times.max()
@@ -38,8 +42,6 @@ class RuntimeRidge(RegressorMixin, TableEstimator):  # type: ignore[misc]
             fitted = self.ridge_.predict(basis)
             return fitted, np.std(fitted - filled, keepdims=True)
 
-        if len(times) < 2:
-            raise ValueError("a ridge needs more than 1 sample")
         refit(impute(times, censored_among(times, censored), refit))
         return self
 

@@ -168,7 +168,5 @@ def read_features(path: PathLike, levels: Levels, reading: Reading | None = None
     }
     if not kinds:
         raise InputError(f"{path}: it has none of the model's features, such as {min(levels)!r}")
-    if absent := [name for name in levels if name not in kinds]:
-        log.warning("%s: features that count as missing: %s", path, ", ".join(absent))
     known = {name: categories for name, categories in levels.items() if categories}
     return table.select(kinds, known).set_axis(_instances(table))

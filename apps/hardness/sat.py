@@ -66,10 +66,10 @@ def _size_and_balance(matrix: csr_array) -> Features:
     clauses, variables = np.array(positive.shape, dtype=float)
     is_horn = positive.sum(axis=1) <= 1
     return {
-        "variables": variables,
-        "clauses": clauses,
         "ratio": clauses / variables,
         "ratio_from_threshold": abs(clauses / variables - THRESHOLD),
+        "variables": variables,
+        "clauses": clauses,
         "unary_share": (lengths == 1).sum() / clauses,
         "binary_share": (lengths == 2).sum() / clauses,
         "ternary_share": (lengths == 3).sum() / clauses,

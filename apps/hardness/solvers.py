@@ -5,7 +5,7 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor, wait
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import pebblpy
@@ -13,7 +13,7 @@ from pebblpy import InputError
 from pebblpy.lazy import import_extra
 
 from .cnf import read_dimacs
-from .parameters import Setting, split_solver
+from .parameters import Setting, describe, split_solver
 
 SAT_SOLVERS = (
     *("minisat22", "glucose3", "glucose4", "glucose42"),
@@ -22,6 +22,7 @@ SAT_SOLVERS = (
 """Those of python-sat that can be stopped at a cut-off."""
 SEARCH_PARAMETERS = ("order", "gap")
 SIGNAL_POLL = 0.1
+MOMENT = 0.01
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,10 @@ class Family(ABC):
     def target(self, path: str, cutoff: float) -> float | None:
         """The value that a run must reach, for solvers that cannot tell when they are done."""
         return None
+
+    def warm_up(self, job: Job) -> None:
+        """A moment's run loads the solver's code, and shows early whether it is refused."""
+        self.run(replace(job, cutoff=MOMENT))
 
     def run(self, job: Job) -> Outcome:
         name, fixed = split_solver(job.solver)
@@ -107,7 +112,7 @@ class ExactSearch(Family):
     default_solver = "exact"
 
     def features(self, path: str) -> dict[str, float]:
-        from .problem_features import problem_features
+        from .search_features import problem_features
 
         return problem_features(self.load(path))
 
@@ -118,7 +123,11 @@ class ExactSearch(Family):
             key: value for key, value in parameters.items() if key in SEARCH_PARAMETERS
         }
         own = {key: value for key, value in parameters.items() if key not in keywords}
-        problem = _called(name, self.load, job.path, **own)
+        try:
+            inspect.signature(self.load).bind(job.path, **own)
+        except TypeError as error:
+            raise InputError(f"exact does not take {describe(own)}: {error}") from None
+        problem = self.load(job.path, **own)
         result = pebblpy.solve(problem, time_limit=job.cutoff, seed=job.seed, **keywords)
         return Outcome(result.seconds, result.status in ("optimal", "infeasible", "gap"))
 
@@ -133,9 +142,14 @@ class Annealers(Family):
     default_solver = "auto"
 
     def features(self, path: str) -> dict[str, float]:
-        from .formulation_features import formulation_features
+        import dimod
 
-        return formulation_features(self._read(path))
+        from .kind_features import quadratic_features
+
+        model = self._read(path).model_for(dimod.NullSampler())
+        if isinstance(model, dimod.BinaryPolynomial):
+            model = dimod.make_quadratic(model, 1.0, model.vartype)
+        return quadratic_features(model)
 
     def target(self, path: str, cutoff: float) -> float:
         if path in self.targets and math.isfinite(self.targets[path]):
@@ -144,6 +158,14 @@ class Annealers(Family):
             return float(formulation.bound)
         return float(formulation.solve(time_limit=cutoff, seed=2**31).value)
 
+    def warm_up(self, job: Job) -> None:
+        from ..anneal.methods import sampler_for
+
+        name, fixed = split_solver(job.solver)
+        sampler = sampler_for(str((fixed | job.setting).get("method", name)))
+        if not getattr(sampler, "paid", False):
+            super().warm_up(job)
+
     def solve(self, job: Job, name: str, parameters: Setting) -> Outcome:
         from ..anneal.formulation import NoSolutionError
 
@@ -151,7 +173,10 @@ class Annealers(Family):
         sampler = formulation.sampler_for(str(parameters.pop("method", name)))
         keywords = {key: value for key, value in parameters.items() if key in sampler.parameters}
         if own := {key: value for key, value in parameters.items() if key not in keywords}:
-            sampler = _called(name, type(sampler), **own)
+            try:
+                sampler = type(sampler)(**own)
+            except (TypeError, ValueError) as error:
+                raise InputError(f"{name} does not take {describe(own)}: {error}") from None
         keywords |= {"time_limit": job.cutoff, "seed": job.seed, "target": job.target}  # type: ignore[dict-item]
         try:
             answer = formulation.solve(sampler, polish=False, **keywords)
@@ -163,11 +188,3 @@ class Annealers(Family):
         from ..anneal.files import read_formulation
 
         return read_formulation(self.kind, path)
-
-
-def _called(solver: str, function: Callable[..., Any], *arguments: Any, **keywords: Any) -> Any:
-    try:
-        inspect.signature(function).bind(*arguments, **keywords)
-    except TypeError as error:
-        raise InputError(f"the solver {solver} {error}") from None
-    return function(*arguments, **keywords)

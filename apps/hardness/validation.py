@@ -62,7 +62,7 @@ def cross_validate(
     """An instance's runs stay in one fold. A scenario's own folds replace `folds`."""
     fold_of = _folds(runs, folds, seed) if runs.folds is None else runs.folds
     if len(labels := np.unique(fold_of)) < 2:
-        raise InputError("cross-validation needs two folds and two instances; use --folds 0")
+        raise InputError("cross-validation needs two folds and two instances")
     predicted, covered = np.empty(runs.seconds.shape), np.empty(runs.seconds.shape, bool)
     selected, times = np.full((len(runs), 3), np.nan), runs.log_times
     for number, label in enumerate(labels, start=1):
@@ -71,7 +71,7 @@ def cross_validate(
         try:
             model = HardnessModel.train(runs.subset(~held), seed)
         except InputError as error:
-            raise InputError(f"without fold {number}, {error}; use --folds 0") from None
+            raise InputError(f"without fold {number}, {error}") from None
         test = runs.subset(held)
         predicted[held] = model.log_times(test.features, capped=True)[0]
         mean, deviation = model.log_times(test.features)

@@ -1,0 +1,76 @@
+import io
+import json
+
+import pandas as pd
+import pytest
+from typer.testing import CliRunner
+
+from pebblpy import InputError
+from pebblpy.apps.cli.hardness import app
+from tests.hardness.support import runs_table
+from tests.support import ROOT
+
+MODEL = ROOT / "tests/samples/hardness-model-1.json"
+
+
+@pytest.fixture(autouse=True)
+def in_a_fresh_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def hardness(words, *more):
+    return CliRunner().invoke(app, [*words.split(), *map(str, more)], catch_exceptions=False).stdout
+
+
+def test_training_reports_on_unseen_instances_and_draws_them(tmp_path):
+    runs_table().to_csv("runs.csv", index=False)
+    report = json.loads(hardness("train runs.csv --folds 2 --plot fit.svg --json"))
+    assert (report["instances"], report["runs"], report["timeouts"]) == (40, 80, 8)
+    assert report["rmse"] < 0.2
+    assert report["selection"]["gap_closed"] > 0.9
+    assert "timed out" in (tmp_path / "fit.svg").read_text()
+
+
+def test_a_model_predicts_selects_and_schedules_from_a_table(tmp_path):
+    (tmp_path / "new.csv").write_text("instance,size\n=small,2\nlarge,19\nmiddling,8\n")
+
+    def table(command, *options):
+        return pd.read_csv(io.StringIO(hardness(command, MODEL, "new.csv", *options)))
+
+    predicted = table("predict", "--solver", "left")
+    assert list(predicted["instance"]) == ["'=small", "large", "middling"]
+    assert list(predicted["seconds"]) == pytest.approx([2, 19, 8], rel=0.3)
+    assert list(table("select")["solver"]) == ["left", "right", "left"]
+    plan = table("schedule", "--cores", 2, "--solver", "left")
+    assert list(zip(plan["instance"], plan["core"], strict=True)) == [
+        ("large", 0),
+        ("middling", 1),
+        ("'=small", 1),
+    ]
+
+
+def test_generated_formulas_are_collected_learned_and_predicted():
+    made = json.loads(hardness("generate sat --size 20 --count 5 --trials 5 -o hard --json"))
+    files = [each["file"] for each in made["hardest"]]
+    assert json.loads(hardness("collect sat -o runs.csv --json", *files))["new_runs"] == 5
+    assert "5 runs" in hardness("train runs.csv --folds 0 -o model.json")
+    (row,) = json.loads(hardness("predict model.json --kind sat --json", files[0]))["instances"]
+    assert 0 < row["low"] < row["seconds"] < row["high"]
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ("collect tsp a -o runs.csv", "KIND must be sat"),
+        ("collect sat absent.cnf -o runs.csv", "absent.cnf: No such file"),
+        ("collect sat a.cnf -o a.cnf", "needs that file"),
+        ("collect sat a.cnf -o runs.csv --cutoff 0", "cut-off must be above 0"),
+        ("tune sat a.cnf", "a parameter to vary"),
+        ("train runs.csv --plot fit.doc", "must end in .png"),
+        ("generate mis --size 1000000 -o hard", "size must be from 3"),
+    ],
+)
+def test_bad_input_is_refused_and_leaves_no_file(tmp_path, words, message):
+    with pytest.raises(InputError, match=message):
+        hardness(words)
+    assert not [path for path in tmp_path.rglob("*") if path.is_file()]

@@ -1,0 +1,125 @@
+"""Reading runs, and the model that is trained on them and saved."""
+
+import base64
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from pebblpy import InputError
+from pebblpy.apps.hardness import HardnessModel, read_runs
+from pebblpy.apps.lpboost import Reading
+from tests.hardness.support import runs_table
+from tests.support import ROOT, shared
+
+SAMPLE = ROOT / "tests/samples/hardness-model-1.json"
+
+
+def read(tmp_path, text, **options):
+    (path := tmp_path / "runs.csv").write_text(text)
+    return read_runs(path, **options)
+
+
+def test_long_wide_and_split_tables_give_the_same_runs(tmp_path):
+    table = runs_table()
+    long = read(tmp_path, table.to_csv(index=False, sep=";", decimal=","))
+    wide = table.pivot(index="size", columns="solver", values="seconds")
+    wide = read(tmp_path, wide.to_csv(), time=["left", "right"], cutoff="35s")
+    table[["instance", "size"]].drop_duplicates()[::-1].to_csv(tmp_path / "f.csv", index=False)
+    text = table.drop(columns="size").to_csv(index=False)
+    split = read(tmp_path, text, features=tmp_path / "f.csv", ignore=["shape"])
+    assert list(long.features) == ["size", "shape"]
+    assert long.censored.sum() == 8
+    for runs in (wide, split):
+        assert runs.solvers == long.solvers == ["left", "right"]
+        assert runs.seconds == pytest.approx(long.seconds)
+        assert (runs.censored == long.censored).all()
+        assert list(runs.features["size"]) == list(long.features["size"])
+
+
+def test_zero_times_gaps_and_unmarked_time_outs(tmp_path, caplog):
+    runs = read(tmp_path, "n,Run Time\n1,0\n,0.01\n3,\n4,60\n5,60\n6,60\n")
+    assert 10 ** runs.log_times[:, 0] == pytest.approx([0.005, 0.01, 60, 60, 60])
+    assert list(runs.censored[:, 0]) == [False, False, True, True, True]
+    assert "count as time-outs" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("n,seconds,status\n1,9,timeout\n2,9,TIME LIMIT\n", "no run finished"),
+        ("n,seconds\n1,9\n2,9\n3,9\n", "as time-outs do"),
+        ("n,seconds\n1,3\n2,-1\n", "line 3, column 'seconds': a time cannot be negative"),
+        ("n,seconds,status\n1,3,ok\n2,4,maybe\n", "line 3, column 'status': 'maybe'"),
+        ("instance,seconds\na,3\nb,4\n", "there are no features"),
+        ("a,b,c\n1,2,3\n4,5,6\n", "--time"),
+    ],
+)
+def test_a_table_that_teaches_nothing_is_refused(tmp_path, text, message):
+    with pytest.raises(InputError, match=message):
+        read(tmp_path, text)
+
+
+def test_an_aslib_scenario_has_its_published_par10():
+    runs = read_runs(shared("data/hardness/aslib/MIP-2016"))
+    par10 = np.where(runs.censored, 10 * runs.cutoff, runs.seconds)
+    assert par10.mean(axis=0).min() == pytest.approx(3007.9, abs=0.1)
+    assert par10.min(axis=1).mean() == pytest.approx(281.5, abs=0.1)
+    assert len(set(runs.folds)) == 10
+
+
+def test_times_without_a_header_join_their_features():
+    folder = shared("data/hardness/hutter2014")
+    runs = read_runs(
+        folder / "BIGMIX-cplex.csv.gz",
+        features=folder / "BIGMIX-train_test-features-withfilename.csv.gz",
+        cutoff="1h",
+        reading=Reading(no_header=True, missing=["-512"]),
+    )
+    assert len(runs) == 1510
+    assert runs.censored.mean() == pytest.approx(0.173, abs=1e-3)
+
+
+def test_a_model_of_uneven_runs_survives_saving(tmp_path):
+    runs = read(tmp_path, runs_table().drop(index=[0, 9]).to_csv(index=False))
+    model = HardnessModel.train(runs)
+    model.save(tmp_path / "model.json")
+    loaded = HardnessModel.load(tmp_path / "model.json")
+    assert len(loaded.groups) == 2
+    pd.testing.assert_frame_equal(loaded.predict(runs.features), model.predict(runs.features))
+
+
+def test_the_first_format_still_predicts():
+    """Never rewrite the sample."""
+    model = HardnessModel.load(SAMPLE)
+    small, large = (model.forecast({"size": size, "other": 1}) for size in (4, 18))
+    assert (small.solver, large.solver) == ("left", "right")
+    assert small.low < 4 < small.high < 10
+    assert large.seconds == pytest.approx(100 / 18, rel=0.2)
+    with pytest.raises(InputError, match="none of the model's features"):
+        model.forecast({"other": 1})
+
+
+def looping(children):
+    return base64.b64encode(bytes(len(base64.b64decode(children)))).decode()
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda d: d.update(version=2),
+        lambda d: d.update(solvers=["left"]),
+        lambda d: d.update(features={"size": None}),
+        lambda d: d.update(groups=[7]),
+        lambda d: d["portfolio"].pop("weights"),
+        lambda d: d["portfolio"].update(presolvers=[["left", -1]]),
+        lambda d: d["groups"][0].update(targets=d["groups"][0]["ceiling"]),
+        lambda d: d["groups"][0].update(children=looping(d["groups"][0]["children"])),
+    ],
+)
+def test_a_damaged_model_is_refused(tmp_path, damage):
+    damage(document := json.loads(SAMPLE.read_text()))
+    (path := tmp_path / "model.json").write_text(json.dumps(document))
+    with pytest.raises(InputError, match=r"model\.json: "):
+        HardnessModel.load(path)
