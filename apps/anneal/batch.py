@@ -14,7 +14,7 @@ GROWTH = 4
 
 class Batch(ABC):
     reads: int
-    """How many rows `states` has."""
+    """How many reads one batch can give."""
     work: float
     """About the nanoseconds of one sweep."""
     usual_sweeps: int

@@ -6,7 +6,7 @@ from 0 to 1. The discrete form has the signs of x in the last term.
 
 import math
 from dataclasses import dataclass
-from typing import Literal, get_args
+from typing import Literal
 
 import numpy as np
 
@@ -15,14 +15,15 @@ from pebblpy.compiled import kernel
 
 from .batch import Batch
 from .model import Floats, Ising, Spins
-from .processor import Array, own_elements, processor_for
+from .processor import Array, own_elements
 from .run import Run
 from .sampler import Sampler, Search
 from .slopes import QuadraticSlopes
 from .vectors import LANES
 
-Variant = Literal["discrete", "ballistic"]
+Variant = Literal["mixed", "discrete", "ballistic"]
 
+DISCRETE_SHARES = {"mixed": 0.75, "discrete": 1.0, "ballistic": 0.0}
 REPLICAS = {"cpu": LANES, "gpu": 4 * LANES}
 COUPLING = 0.5
 """C, for rows of length 1. A spin glass then begins to bifurcate right at the start."""
@@ -34,32 +35,38 @@ POWER_ITERATIONS = 8
 
 @dataclass(frozen=True)
 class BifurcationSampler(Sampler):
-    """The discrete variant finds lower energies, and the ballistic one settles in fewer steps."""
+    """By default, a batch has replicas of both variants.
+
+    Discrete ones find lower energies on sparse graphs. Ballistic ones settle in fewer steps, and
+    do not swing in unison where many spins all repel each other, as under a penalty.
+    """
 
     name = "sb"
     devices = ("cpu", "gpu")
 
-    variant: Variant = "discrete"
+    variant: Variant = "mixed"
 
     def __post_init__(self) -> None:
-        if self.variant not in get_args(Variant):
-            raise InputError(f"variant must be discrete or ballistic, not {self.variant!r}")
+        if self.variant not in DISCRETE_SHARES:
+            raise InputError(f"variant must be mixed, discrete or ballistic, not {self.variant!r}")
 
     @classmethod
     def from_text(cls, variant: Variant) -> "BifurcationSampler":
         return cls(variant)
 
     def search(self, model: Ising, run: Run) -> Search:
-        slopes = QuadraticSlopes(model, REPLICAS[run.device], processor_for(run.device))
-        return _Particles(slopes, self.variant == "discrete", run.rng).search(run)
+        slopes = QuadraticSlopes(model, REPLICAS[run.device], run)
+        return _Particles(slopes, DISCRETE_SHARES[self.variant], run.rng).search(run)
 
 
 class _Particles(Batch):
     usual_sweeps = 1000
 
-    def __init__(self, slopes: QuadraticSlopes, discrete: bool, rng: np.random.Generator) -> None:
-        self._slopes, self._discrete, self._rng = slopes, discrete, rng
+    def __init__(self, slopes: QuadraticSlopes, share: float, rng: np.random.Generator) -> None:
+        self._slopes, self._rng = slopes, rng
         self.reads = slopes.shape[1]
+        discrete = np.arange(self.reads) < share * self.reads
+        self._discrete = slopes.processor.put(np.broadcast_to(discrete, slopes.shape))
         self.work = slopes.work + 0.5 * math.prod(slopes.shape) + 3000
         fastest = math.sqrt(1 + COUPLING * _spectral_radius(slopes.matrix, rng))
         self._step = STABLE_PHASE / fastest
@@ -99,7 +106,7 @@ def _move(
     spring: float,
     step: float,
     coupling: float,
-    discrete: bool,
+    discrete: Array,
 ) -> None:
     """One symplectic Euler step. `felt` is what the other particles see of a position."""
     one = np.float32(1)
@@ -109,4 +116,4 @@ def _move(
         inside = min(max(position, -one), one)
         positions[i] = inside
         momenta[i] = momentum if inside == position else np.float32(0)
-        felt[i] = math.copysign(one, inside) if discrete else inside
+        felt[i] = math.copysign(one, inside) if discrete[i] else inside

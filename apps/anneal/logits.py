@@ -18,13 +18,15 @@ from .categorical import Categorical
 from .model import Floats, Ising, Spins
 from .noise import Noise
 from .polynomial import Polynomial
-from .processor import Array, Processor, own_elements, processor_for
+from .processor import Array, Processor, own_elements
 from .run import Run
 from .slopes import Singles, slopes_of
 
 MEAN_MEMORY, SQUARE_MEMORY, EPSILON = 0.9, 0.99, 1e-12
 """Adam's constants."""
 SQUARINGS = 10
+QUENCHED_SHARE = 0.25
+"""So many replicas start far apart, with less decay. On a small model the others all end alike."""
 
 
 class Descent(NamedTuple):
@@ -53,25 +55,28 @@ class _Logits(Batch):
         self._noise = Noise(
             lambda size: descent.noise * draw(size=size), self._count, rng, processor
         )
+        heats = np.linspace(0, 1 / QUENCHED_SHARE, self.reads, dtype=np.float32).clip(max=1) ** 3
+        self._spreads = 1 + 4 * descent.first_temperature * (1 - heats)
+        self._decays = processor.put(np.broadcast_to(descent.decay * heats, shape))
 
     @abstractmethod
     def _gradient(self, coldness: np.float32) -> Array:
         """By the logits, for one sample at the temperature ``1 / coldness``."""
 
     def restart(self) -> None:
-        logits = self._rng.random(self._count, np.float32) - 0.5
+        logits = (self._rng.random(self._shape, np.float32) - 0.5) * self._spreads
         zeros = np.zeros_like(logits)
         self._logits, self._means, self._squares = map(self._processor.put, (logits, zeros, zeros))
         self._steps = 0
 
     def advance(self, stage: Floats) -> None:
-        state = self._logits, self._means, self._squares
+        state = self._logits, self._means, self._squares, self._decays
         for remaining in (1 - stage).tolist():
             temperature = 1 + remaining * (self._descent.first_temperature - 1)
             gradient = self._gradient(np.float32(1 / temperature))
             self._steps += 1
             unbiased = math.sqrt(1 - SQUARE_MEMORY**self._steps) / (1 - MEAN_MEMORY**self._steps)
-            rates = np.float32(self._rate * unbiased), np.float32(self._descent.decay * remaining)
+            rates = np.float32(self._rate * unbiased), np.float32(remaining)
             self._processor.call(_adam, self._count, *state, gradient, *rates)
 
 
@@ -81,7 +86,7 @@ class SigmoidLogits(_Logits):
     def __init__(
         self, model: Ising | Polynomial, descent: Descent, batch: int, rate: float, run: Run
     ) -> None:
-        self._slopes = slopes = slopes_of(model, batch, processor_for(run.device))
+        self._slopes = slopes = slopes_of(model, batch, run)
         super().__init__(slopes.shape, run.rng.logistic, descent, rate, run.rng, slopes.processor)
         self._samples = slopes.zeros()
         self.work = slopes.work + 1.5 * self._count + 10_000
@@ -161,10 +166,16 @@ def _apply_chain_rule(samples: Array, coldness: float, slopes: Array) -> None:
 
 @kernel(allocates=False, error_model="numpy")
 def _adam(
-    logits: Array, means: Array, squares: Array, gradient: Array, rate: float, decay: float
+    logits: Array,
+    means: Array,
+    squares: Array,
+    decays: Array,
+    gradient: Array,
+    rate: float,
+    remaining: float,
 ) -> None:
     for i in own_elements(len(logits)):
-        slope = gradient[i] + decay * logits[i]
+        slope = gradient[i] + remaining * decays[i] * logits[i]
         mean = slope + np.float32(MEAN_MEMORY) * (means[i] - slope)
         square = slope * slope + np.float32(SQUARE_MEMORY) * (squares[i] - slope * slope)
         means[i], squares[i] = mean, square

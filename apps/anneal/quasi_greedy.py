@@ -37,10 +37,10 @@ class QuasiGreedySampler(Sampler):
             raise InputError(f"weight must be between 0 and 1, not {self.weight!r}")
 
     def search(self, model: Ising | Polynomial, run: Run) -> Search:
-        processor = processor_for(run.device)
         if isinstance(model, Polynomial) and is_three_regular(model):
+            processor = processor_for(run.device)
             return BitSlicedWalkers(model, self.weight, run.rng, processor).search(run)
-        return _Walkers(slopes_of(model, LANES, processor), self.weight, run.rng).search(run)
+        return _Walkers(slopes_of(model, LANES, run), self.weight, run.rng).search(run)
 
 
 class _Walkers(Batch):

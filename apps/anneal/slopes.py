@@ -13,21 +13,25 @@ from scipy import sparse
 
 from pebblpy.compiled import kernel
 
-from .model import Floats, Ising
+from .model import Floats, Ising, Spins
 from .polynomial import Polynomial
-from .processor import Array, Processor, add_floats, own_vectors
+from .processor import Array, add_floats, own_vectors, processor_for
+from .run import Run
 from .vectors import load, multiply, splat, store
 
 Singles = NDArray[np.float32]
+
+FINALISTS = 4
+"""A dense model's exact energies cost many sweeps, so few states more than the reads get one."""
 
 
 class Slopes(ABC):
     work: float
     """About the nanoseconds of one call."""
 
-    def __init__(self, size: int, replicas: int, processor: Processor) -> None:
+    def __init__(self, size: int, replicas: int, run: Run) -> None:
         self.shape = size, replicas
-        self.processor = processor
+        self.processor = processor_for(run.device)
         self._slopes = self.zeros()
 
     @abstractmethod
@@ -37,33 +41,35 @@ class Slopes(ABC):
     def zeros(self) -> Array:
         return self.processor.put(np.zeros(self.shape, np.float32))
 
-    def signs(self, points: Array) -> NDArray[np.int8]:
+    def signs(self, points: Array) -> Spins:
         """The nearest corners, as a state in each row."""
         positive = self.processor.fetch(points).reshape(self.shape).T > 0
         return np.ascontiguousarray(np.where(positive, np.int8(1), np.int8(-1)))
 
 
-def slopes_of(model: Ising | Polynomial, replicas: int, processor: Processor) -> Slopes:
+def slopes_of(model: Ising | Polynomial, replicas: int, run: Run) -> Slopes:
     """`replicas` is a multiple of `LANES`."""
-    kind = QuadraticSlopes if isinstance(model, Ising) else PolynomialSlopes
-    return kind(model, replicas, processor)  # type: ignore[arg-type]
+    if isinstance(model, Ising):
+        return QuadraticSlopes(model, replicas, run)
+    return PolynomialSlopes(model, replicas, run)
 
 
 class QuadraticSlopes(Slopes):
-    def __init__(self, model: Ising, replicas: int, processor: Processor) -> None:
-        super().__init__(model.size, replicas, processor)
+    def __init__(self, model: Ising, replicas: int, run: Run) -> None:
+        super().__init__(model.size, replicas, run)
         couplings = model.couplings
-        weights, self._fields = _unit_rows(couplings, model.fields)
+        weights, self._fields, self._lengths = _unit_rows(couplings, model.fields)
+        self._wanted = max(run.reads or 0, FINALISTS) if model.is_dense else replicas
         self.matrix: Any = sparse.csr_array(
             (weights, couplings.indices, couplings.indptr), couplings.shape
         )
-        self._by_blas = model.is_dense and processor.device == "cpu"
+        self._by_blas = model.is_dense and run.device == "cpu"
         if self._by_blas:
             self.matrix = self.matrix.toarray()
             self.work = 0.03 * replicas * model.size**2
         else:
             rows = couplings.indptr.astype(np.int64), couplings.indices.astype(np.int32)
-            self._rows = [processor.put(array) for array in (*rows, weights, self._fields)]
+            self._rows = [self.processor.put(array) for array in (*rows, weights, self._fields)]
             self.work = 0.06 * replicas * (couplings.nnz + 4 * model.size)
 
     def at(self, points: Array) -> Array:
@@ -75,10 +81,18 @@ class QuadraticSlopes(Slopes):
             self.processor.call(_sum_rows, len(points), *self._rows, points, self._slopes)
         return self._slopes
 
+    def signs(self, points: Array) -> Spins:
+        states = super().signs(points)
+        if self._wanted >= len(states):
+            return states
+        slopes = self.processor.fetch(self.at(self.processor.put(states.T.astype(np.float32))))
+        energies = (states * (slopes.reshape(self.shape).T + self._fields)) @ self._lengths
+        return states[np.argsort(energies)[: self._wanted]]
+
 
 class PolynomialSlopes(Slopes):
-    def __init__(self, model: Polynomial, replicas: int, processor: Processor) -> None:
-        super().__init__(model.size, replicas, processor)
+    def __init__(self, model: Polynomial, replicas: int, run: Run) -> None:
+        super().__init__(model.size, replicas, run)
         orders = np.diff(model.starts)
         biases = np.repeat(model.coefficients, orders)
         biases /= _largest(biases)
@@ -88,7 +102,7 @@ class PolynomialSlopes(Slopes):
         prefixes = np.zeros((orders.max(initial=1), replicas))
         singles = (np.asarray(each, np.float32) for each in (weights, stretch_and_shift, prefixes))
         terms = model.starts, model.variables.astype(np.int32)
-        self._terms = [processor.put(array) for array in (*terms, *singles)]
+        self._terms = [self.processor.put(array) for array in (*terms, *singles)]
         self.work = 0.2 * replicas * (len(weights) + model.size)
 
     def at(self, points: Array) -> Array:
@@ -101,15 +115,15 @@ def _largest(*arrays: Floats) -> float:
     return max(max(each.max(initial=0), -each.min(initial=0)) for each in arrays) or 1.0
 
 
-def _unit_rows(couplings: sparse.csr_array, fields: Floats) -> tuple[Singles, Singles]:
-    """The couplings' entries and the fields, each divided by the length of its row."""
+def _unit_rows(couplings: sparse.csr_array, fields: Floats) -> tuple[Singles, Singles, Floats]:
+    """The couplings' entries and the fields, each over its row's length, and those lengths."""
     largest = _largest(couplings.data, fields)
     weights, fields = couplings.data / largest, fields / largest
     squares = sparse.csr_array((weights**2, couplings.indices, couplings.indptr), couplings.shape)
     lengths = np.sqrt(squares @ np.ones(len(fields)) + fields**2)
     lengths[lengths == 0] = 1
     weights /= np.repeat(lengths, np.diff(couplings.indptr))
-    return weights.astype(np.float32), (fields / lengths).astype(np.float32)
+    return weights.astype(np.float32), (fields / lengths).astype(np.float32), lengths
 
 
 @kernel(allocates=False, fastmath={"contract"}, error_model="numpy")

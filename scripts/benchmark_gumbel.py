@@ -1,0 +1,70 @@
+"""Gumbel-softmax with its default settings, beside its published results. No figure is a time."""
+
+import argparse
+import math
+import statistics
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import networkx as nx
+from reporting import DATA, print_table, verdict
+
+from pebblpy.apps.anneal.files import read_graph
+from pebblpy.apps.anneal.gumbel import GumbelSampler
+from pebblpy.apps.anneal.independent_set import IndependentSet
+from pebblpy.apps.anneal.modularity import Modularity
+from pebblpy.apps.anneal.problems import sherrington_kirkpatrick
+
+SK_MEANS = {
+    256: -0.7369,
+    512: -0.7461,
+    1024: -0.7522,
+    2048: -0.75563,
+    4096: -0.75692,
+    8192: -0.75769,
+}
+SK_INSTANCES = {256: 32, 512: 16, 1024: 8, 2048: 4, 4096: 2, 8192: 2}
+INDEPENDENT_SETS = {"cora": 1451, "citeseer": 1802, "pubmed": 15861}
+MODULARITIES = {"karate": 0.4198, "jazz": 0.4451, "celegans_metabolic": 0.4304, "email": 0.5275}
+
+
+def spin_glass_row(size: int) -> list[Any]:
+    energies = [
+        GumbelSampler().sample(sherrington_kirkpatrick(size, seed).model(), seed=0).first.energy
+        / size
+        for seed in range(SK_INSTANCES[size])
+    ]
+    mean, error = statistics.mean(energies), statistics.stdev(energies) / math.sqrt(len(energies))
+    published = verdict(str(SK_MEANS[size]), mean <= SK_MEANS[size] + 2 * error)
+    first = ", ".join(f"{energy:.5f}" for energy in energies[:4])
+    return [size, len(energies), f"{mean:.5f} ± {error:.5f}", published, first]
+
+
+def graph_rows(folder: Path) -> Iterator[list[Any]]:
+    """Without the local search that `pebblpy anneal` would add."""
+    for name, size in INDEPENDENT_SETS.items():
+        independent_set = IndependentSet(read_graph(folder / f"{name}.txt"))
+        found = independent_set.solve("gumbel", polish=False, num_reads=1, seed=0).value
+        yield ["independent set", name, f"{found:.0f}", verdict(str(size), found >= size)]
+    for name, value in MODULARITIES.items():
+        graph = nx.karate_club_graph() if name == "karate" else read_graph(folder / f"{name}.txt")
+        modularity = Modularity(graph, weight=None)
+        found = modularity.solve("gumbel", polish=False, num_reads=1, seed=0).value
+        yield ["modularity", name, f"{found:.6f}", verdict(str(value), round(found, 4) >= value)]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--graphs", type=Path, default=DATA / "qubo" / "graphs")
+    parser.add_argument("--largest", type=int, default=2048, help="the largest SK model")
+    options = parser.parse_args()
+    print_table(
+        ["SK, N", "instances", "mean E/N", "published, within 2 errors", "seeds 0 to 3"],
+        (spin_glass_row(size) for size in SK_MEANS if size <= options.largest),
+    )
+    print_table(["problem", "graph", "found", "published"], graph_rows(options.graphs))
+
+
+if __name__ == "__main__":
+    main()
