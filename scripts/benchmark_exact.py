@@ -10,13 +10,13 @@ import re
 import statistics
 import time
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 import dimod
 import highspy
 import networkx as nx
 import numpy as np
+from reporting import DATA, print_table, verdict
 from scipy import sparse
 
 import pebblpy
@@ -92,18 +92,7 @@ def generated() -> Iterator[tuple[str, Formulation[Any]]]:
         yield f"set in G({size}, {density})", IndependentSet(nx.gnp_random_graph(size, density, 0))
 
 
-def print_row(*cells: object) -> None:
-    print("|", " | ".join(map(str, cells)), "|", flush=True)
-
-
-def print_head(*titles: str) -> None:
-    print()
-    print_row(*titles)
-    print_row(*["---"] * len(titles))
-
-
-def compare_with_highs(instances: list[tuple[Any, ...]], cap: float) -> None:
-    print_head("instance", "proves the known value", "seconds", "target", "HiGHS seconds")
+def beside_highs(instances: list[tuple[Any, ...]], cap: float) -> Iterator[list[str]]:
     ratios = []
     for name, formulation, known in instances:
         for pattern, allowed in SECONDS_ALLOWED.items():
@@ -112,33 +101,31 @@ def compare_with_highs(instances: list[tuple[Any, ...]], cap: float) -> None:
                 proved = (result.status, result.value) == ("optimal", known)
                 peer = time_highs(formulation, cap, known)
                 ratios.append(peer / (seconds if proved else cap))
-                print_row(name, proved, f"{seconds:.3f}", f"< {allowed}", f"{peer:.3f}")
+                met = verdict(f"{allowed} s", proved and seconds < allowed)
+                yield [name, f"{seconds:.3f}", f"{peer:.3f}" if peer < cap else "capped", met]
     speed_up = statistics.geometric_mean(ratios)
-    print_row("speed-up, geometric mean", "", f"{speed_up:.1f}x", f"{LEAST_SPEED_UP}x", "")
+    met = verdict(f"{LEAST_SPEED_UP}x", speed_up >= LEAST_SPEED_UP)
+    yield ["Speed-up, geometric mean", f"{speed_up:.1f}x", "", met]
 
 
-def compare_without_annealer(instances: list[tuple[Any, ...]], cap: float) -> None:
-    titles = "status", "value", "best known", "bound", "seconds", "nodes", "nodes, no annealer"
-    print_head("instance", *titles)
-    for name, formulation, known in instances:
-        result, seconds = solve(formulation, cap)
-        alone = solve(formulation, cap, None)[0].nodes if result.status == "optimal" else "-"
-        values = f"{result.value:.7g}", known, f"{result.bound:.7g}", f"{seconds:.3f}"
-        print_row(name, result.status, *values, result.nodes, alone)
+def with_and_without_annealer(name: str, formulation: Any, known: Any, cap: float) -> list[Any]:
+    result, seconds = solve(formulation, cap)
+    alone = solve(formulation, cap, None)[0].nodes if result.status == "optimal" else ""
+    values = f"{result.value:.7g}", known, f"{result.bound:.7g}", f"{seconds:.2f}"
+    return [name, *values, result.nodes, alone]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, required=True, help="a folder with a best_known.csv")
     parser.add_argument("--cap", type=float, default=120.0, help="seconds, beside HiGHS")
-    parser.add_argument("--limit", type=float, default=15.0, help="seconds, in the second table")
+    parser.add_argument("--limit", type=float, default=10.0, help="seconds, in the second table")
     options = parser.parse_args()
 
-    rows = csv.DictReader((options.data / "best_known.csv").read_text().splitlines())
+    rows = csv.DictReader((DATA / "qubo" / "best_known.csv").read_text().splitlines())
     instances = [
         (
             row["file"],
-            read_formulation(row["problem"], options.data / row["file"]),
+            read_formulation(row["problem"], DATA / "qubo" / row["file"]),
             int(row["value"]),
         )
         for row in rows
@@ -146,9 +133,11 @@ def main() -> None:
     ]
     for kind in MaxCut, IndependentSet:  # loads the kernels, the annealer's too
         solve(kind(nx.gnp_random_graph(600, 0.1, 0)), 0.5)
-    compare_with_highs(instances, options.cap)
+    print_table(["Instance", "Seconds", "HiGHS", "Target"], beside_highs(instances, options.cap))
     others = [each for each in instances if not re.search("|".join(SECONDS_ALLOWED), each[0])]
-    compare_without_annealer(others + [(*each, "-") for each in generated()], options.limit)
+    others += [(*each, "") for each in generated()]
+    header = ["Instance", "Value", "Best known", "Bound", "Seconds", "Nodes", "With no annealer"]
+    print_table(header, (with_and_without_annealer(*each, options.limit) for each in others))
 
 
 if __name__ == "__main__":
