@@ -97,6 +97,11 @@ class QuboClusterer(_Clusterer):
         labels: Integers = pairwise_distances_argmin(points, self.cluster_centers_)
         return labels
 
+    def score(self, X: Any, y: Any = None) -> float:  # noqa: N803
+        """Minus the squared distances to the nearest centres, as in `KMeans`."""
+        labels = self.predict(X)
+        return -float(np.square(np.asarray(X, np.float64) - self.cluster_centers_[labels]).sum())
+
 
 class TreeClusterer(_Clusterer):
     """Clusters from a minimum spanning tree of bounded degree, without its heaviest edges.

@@ -7,10 +7,12 @@ import dimod
 import numpy as np
 from numpy.typing import ArrayLike
 
+from pebblpy import InputError
+
 from ..anneal.formulation import Formulation, Sample, values_in
 from ..anneal.limits import Keywords
 from . import regrouping
-from .points import as_matrix, check_cluster_count, distances_between, inertia, renumbered
+from .points import as_matrix, checked_cluster_count, distances_between, inertia, renumbered
 from .terms import Integers, Terms, check_interactions, qubo
 
 MARGIN = 0.01
@@ -29,11 +31,10 @@ class Clustering(Formulation[Integers]):
 
     def __init__(self, points: ArrayLike, clusters: int, metric: str = "sqeuclidean") -> None:
         self.points = as_matrix(points, "points")
-        self.clusters = clusters
-        self.metric = metric
         size = len(self.points)
-        check_cluster_count(clusters, size)
-        interactions = clusters * math.comb(size, 2) + size * math.comb(clusters, 2)
+        self.clusters = checked_cluster_count(clusters, size)
+        self.metric = metric
+        interactions = self.clusters * math.comb(size, 2) + size * math.comb(clusters, 2)
         check_interactions(interactions, "take a sample of the points, or fewer clusters")
         self.distances = distances_between(self.points, metric)
 
@@ -79,6 +80,8 @@ class Clustering(Formulation[Integers]):
         return float(self.distances.sum(where=np.equal.outer(solution, solution)) / 2)
 
     def polish(self, solution: Integers) -> Integers:
+        if not self.check(solution):
+            raise InputError("only labels that pass `check` can be polished")
         labels = np.array(solution, np.intp)
         return renumbered(regrouping.improved(self.distances, labels, self.divides_by_size))
 

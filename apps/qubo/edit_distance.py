@@ -13,7 +13,7 @@ from pebblpy.compiled import kernel
 
 from ..anneal.formulation import Formulation, Sample
 from ..anneal.graph import Graph
-from .labelled import ABSENT, Labelled
+from .labelled import ABSENT, Labelled, check_attributes
 from .matching_model import MatchingModel
 from .terms import Integers
 
@@ -39,6 +39,7 @@ class EditDistance(Formulation[Matching]):
     ) -> None:
         self.first = Labelled.of(first, node_label, edge_label)
         self.second = Labelled.of(second, node_label, edge_label)
+        check_attributes([self.first, self.second], node_label, edge_label)
         order = max(len(self.first.nodes), len(self.second.nodes))
         codes: dict[Hashable, int] = {}
         self._nodes, self._pairs = self.first.coded(order, codes)

@@ -2,19 +2,20 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from copy import copy
 from functools import lru_cache
 from numbers import Real
 from typing import Any, Self
 
 import numpy as np
-from sklearn.base import BaseEstimator, TransformerMixin, clone
+from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
 from pebblpy import InputError
 
 from ..anneal.model import Floats
 from .edit_distance import EditDistance
-from .labelled import Labelled
+from .labelled import Labelled, check_attributes
 
 
 class EditDistanceKernel(TransformerMixin, BaseEstimator):  # type: ignore[misc]
@@ -61,13 +62,15 @@ class EditDistanceKernel(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         self.random_state = random_state
 
     def __call__(self, graphs: Iterable[Any], training_graphs: Iterable[Any]) -> Floats:
-        matrix: Floats = clone(self).fit(training_graphs).transform(graphs)
+        # A clone would copy the sampler too, and so find every distance again.
+        matrix: Floats = copy(self).fit(training_graphs).transform(graphs)
         return matrix
 
     def fit(self, X: Iterable[Any], y: Any = None) -> Self:  # noqa: N803
         if not (self.gamma is None or (isinstance(self.gamma, Real) and 0 < self.gamma < math.inf)):
             raise InputError(f"gamma must be a positive number, not {self.gamma!r}")
         self.graphs_ = self._labelled(X)
+        check_attributes(self.graphs_, self.node_label, self.edge_label)
         distances = self.distances(self.graphs_, self.graphs_)
         pairs = len(distances) * (len(distances) - 1)
         self.gamma_ = self.gamma or (pairs / distances.sum() if distances.any() else 1.0)
@@ -108,12 +111,9 @@ def _distance(
         return 0
     first, second = sorted(pair, key=repr)  # a heuristic's answer may depend on the order
     problem = EditDistance(first, second)
-    answer = problem.solve(
-        method,
-        num_reads=reads or problem.effort["num_reads"],
-        num_sweeps=sweeps or problem.effort["num_sweeps"],
-        seed=seed,
-    )
+    if reads or sweeps:
+        reads, sweeps = reads or problem.effort["num_reads"], sweeps or problem.effort["num_sweeps"]
+    answer = problem.solve(method, num_reads=reads, num_sweeps=sweeps, seed=seed)
     if answer.status == "interrupted":
         raise KeyboardInterrupt  # or Ctrl-C would end one pair's run, and be lost
     return answer.value

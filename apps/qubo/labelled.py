@@ -1,6 +1,6 @@
 """A graph as edit distance sees it: what is equal to what."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -74,6 +74,16 @@ class Labelled(NamedTuple):
         for u, v, label in self.edges:
             pairs[u, v] = pairs[v, u] = codes.setdefault(label, len(codes) + 1)
         return nodes, pairs
+
+
+def check_attributes(
+    graphs: Sequence[Labelled], node_label: str | None, edge_label: str | None
+) -> None:
+    """Refuse a name that is nowhere in use, since all would then be alike."""
+    if node_label and {label for graph in graphs for label in graph.labels} == {None}:
+        raise InputError(f"no node has the attribute {node_label!r}")
+    if edge_label and {label for graph in graphs for *_, label in graph.edges} == {None}:
+        raise InputError(f"no edge has the attribute {edge_label!r}")
 
 
 def _from_adjacency(given: Any) -> Graph:

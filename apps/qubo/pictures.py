@@ -16,7 +16,7 @@ from ..anneal.modularity import Modularity
 from ..anneal.problems import MaxCut
 from .clustering import Clustering, KMeansClustering
 from .edit_distance import EditDistance
-from .sketch import FAINT, PLAIN, RED, Sketch, colours, flattened, layout
+from .sketch import FAINT, PLAIN, RED, Sketch, colours, flattened, layout, tree_layout
 from .terms import Integers
 from .tree import SpanningTree, TreeClustering
 
@@ -72,7 +72,7 @@ def _clusters(formulation: Clustering, solution: Any, figure: Any) -> str:
 @_draw.register
 def _tree(formulation: SpanningTree, solution: Any, figure: Any) -> str:
     edges, order = formulation.positions(solution), len(formulation.nodes)
-    sketch = Sketch(figure.add_subplot(), layout(edges, np.zeros(order, np.intp)))
+    sketch = Sketch(figure.add_subplot(), tree_layout(edges))
     sketch.edges(edges, PLAIN, formulation.weights[*edges.T])
     at_limit = np.bincount(edges.ravel(), minlength=order) == formulation.max_degree
     sketch.nodes(colours(at_limit.astype(np.intp)), formulation.nodes)
@@ -106,6 +106,7 @@ def _edits(formulation: EditDistance, solution: Any, figure: Any) -> str:
     for axes, (graph, at), own in zip(panels, sides, edges, strict=True):
         for colour, some in ((PLAIN, edges[0] & edges[1]), (RED, own - (edges[0] & edges[1]))):
             Sketch(axes, points).edges(np.array([edge[:2] for edge in some], np.intp), colour)
+            Sketch(axes, points).loops([u for u, v, _ in some if u == v], colour)
         kept = [node in nodes[0] & nodes[1] for node in zip(at, graph.labels, strict=True)]
         Sketch(axes, points[at]).nodes(np.where(kept, FAINT, RED), graph.nodes)
     return "Matched nodes have the same place, and red is edited. Distance"

@@ -4,6 +4,7 @@ from numbers import Integral
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy import sparse
 from scipy.spatial.distance import pdist, squareform
 
 from pebblpy import InputError
@@ -13,6 +14,8 @@ from .terms import Integers
 
 
 def as_matrix(given: ArrayLike, name: str) -> Floats:
+    if sparse.issparse(given):
+        raise InputError(f"the {name} must be dense: use .toarray(), or networkx.Graph for a graph")
     try:
         matrix = np.array(given, np.float64)
     except (TypeError, ValueError):
@@ -42,17 +45,21 @@ def distances_between(points: Floats, metric: str) -> Floats:
             distances = squareform(pdist(points, metric))
         except (TypeError, ValueError) as error:
             raise InputError(f"the metric cannot be used: {error}") from None
-    if not (distances.min() >= 0 and distances.max() < 1e290):
-        raise InputError("the distances must be from 0 to 1e290")
+    for i, j in np.argwhere(~((distances >= 0) & (distances < 1e290)))[:1]:
+        raise InputError(
+            f"the distances must be from 0 to 1e290, "
+            f"and that between points {i} and {j} is {distances[i, j]:g}"
+        )
     return distances
 
 
-def check_cluster_count(clusters: int, points: int) -> None:
+def checked_cluster_count(clusters: int, points: int) -> int:
     if not (isinstance(clusters, Integral) and 1 <= clusters <= points):
         raise InputError(
             f"the number of clusters must be from 1 to that of the points "
             f"(n_samples={points}), not {clusters!r}"
         )
+    return int(clusters)
 
 
 def renumbered(labels: Integers) -> Integers:

@@ -15,6 +15,7 @@ PALETTE = np.array(
     "#6baed6 #fd9e4f #74c476 #b39ddb #e78ac3 #e5c944 #66d1c6 #c49c94 #5577cc #a6b84c".split()  # noqa: SIM905
 )
 MOST_NAMED = 60
+LONGEST_NAME = 20
 MOST_LAID_OUT = 400
 MOST_EDGES = 20_000
 """More would only be a blur, so a sample of them is drawn."""
@@ -31,7 +32,7 @@ class Sketch:
         area = 260 if named else np.clip(6000 / max(len(self._places), 1), 3, 50)
         self._axes.scatter(*self._places.T, s=area, c=list(colours), linewidths=0, zorder=2)
         for place, name in zip(self._places, names if named else (), strict=False):
-            self._write(place, str(name))
+            self._write(place, _legible(name))
 
     def edges(self, ends: Integers, colours: Any, weights: Floats | None = None) -> None:
         step = len(ends) // MOST_EDGES + 1
@@ -47,12 +48,26 @@ class Sketch:
             for line, weight in zip(lines, weights, strict=True):
                 self._write(line.mean(axis=0), f"{weight:.3g}", backgroundcolor="white", zorder=1.5)
 
+    def loops(self, nodes: Sequence[int], colour: str) -> None:
+        """Each as a ring around its node."""
+        self._axes.scatter(*self._places[nodes].T, s=520, c="none", edgecolors=colour)
+
     def _write(self, place: Floats, text: str, **style: Any) -> None:
         self._axes.text(*place, text, size=8, ha="center", va="center", parse_math=False, **style)
 
 
+def _legible(name: Hashable) -> str:
+    """Short, and without control characters, which an SVG file cannot hold."""
+    text = "".join(letter if letter.isprintable() else " " for letter in str(name))
+    return text if len(text) <= LONGEST_NAME else f"{text[: LONGEST_NAME - 1]}…"
+
+
 def colours(labels: Integers) -> Any:
-    return PALETTE[np.asarray(labels) % len(PALETTE)]
+    """A different one for each label."""
+    if (count := np.max(labels, initial=0) + 1) <= len(PALETTE):
+        return PALETTE[labels]
+    spectrum = import_extra("matplotlib", "plots").colormaps["turbo"]
+    return spectrum(np.linspace(0.08, 0.92, count))[labels]
 
 
 def layout(edges: Integers, groups: Integers) -> Floats:
@@ -71,10 +86,28 @@ def layout(edges: Integers, groups: Integers) -> Floats:
     return np.array([places[node] for node in range(order)]).reshape(-1, 2)
 
 
+def tree_layout(edges: Integers) -> Floats:
+    """A large tree hangs from node 0, since on a circle its edges would all cross."""
+    import networkx as nx
+
+    order = len(edges) + 1
+    if order <= MOST_LAID_OUT:
+        return layout(edges, np.zeros(order, np.intp))
+    places = np.zeros((order, 2))
+    for across, (parent, child) in enumerate(nx.dfs_edges(nx.from_edgelist(edges.tolist()), 0)):
+        places[child] = across, places[parent, 1] - 1
+    return places
+
+
 def flattened(points: Floats, metric: str) -> Floats:
     """In two dimensions: as they are, or along their two main axes."""
-    if metric != "precomputed" and points.shape[1] == 2:
+    if metric == "precomputed":  # classical scaling
+        squares = np.square(points / (points.max() or 1))
+        points = squares - squares.mean(axis=1, keepdims=True)
+    elif points.shape[1] == 2:
         return points
     centred = points - points.mean(axis=0)
     left, spreads, _ = np.linalg.svd(centred, full_matrices=False)
+    if metric == "precomputed":
+        spreads = np.sqrt(spreads)
     return np.pad(left * spreads, ((0, 0), (0, 1)))[:, :2]

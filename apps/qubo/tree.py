@@ -20,7 +20,7 @@ from ..anneal.graph import Graph, Mask
 from ..anneal.limits import Keywords
 from ..anneal.model import Floats
 from . import tree_search
-from .points import as_matrix, check_cluster_count, distances_between, renumbered, symmetric
+from .points import as_matrix, checked_cluster_count, distances_between, renumbered, symmetric
 from .terms import Integers
 from .tree_model import TreeModel
 
@@ -97,10 +97,12 @@ class SpanningTree(Formulation[Edges]):
         return float(self.weights[*self.positions(solution).T].sum())
 
     def polish(self, solution: Edges) -> Edges:
+        if not self.check(solution):  # the kernels would walk a forest for ever
+            raise InputError("only a tree that passes `check` can be polished")
         edges = self.positions(solution)
         parents = tree_search.greedy(self.weights, edges, self.max_degree)
         degrees = np.bincount(edges.ravel(), minlength=len(self.nodes))
-        assert parents is not None, "only a feasible tree can be polished"
+        assert parents is not None
         tree_search.exchange_edges(self.weights, self.max_degree, parents, degrees)
         return self._edges(parents)
 
@@ -151,10 +153,9 @@ class TreeClustering(SpanningTree):
         self, points: ArrayLike, clusters: int, max_degree: int = 3, metric: str = "euclidean"
     ) -> None:
         self.points = as_matrix(points, "points")
-        self.clusters = clusters
-        self.metric = metric
         _check_order(len(self.points))
-        check_cluster_count(clusters, len(self.points))
+        self.clusters = checked_cluster_count(clusters, len(self.points))
+        self.metric = metric
         super().__init__(distances_between(self.points, metric), max_degree)
 
     def labels(self, tree: Edges) -> Integers:

@@ -7,6 +7,7 @@ import os
 import pickle
 import signal
 import socket
+import subprocess
 import sys
 import traceback
 import unittest
@@ -28,6 +29,7 @@ from braket.ir.openqasm import Program
 from dwave.cloud.client import Client
 from dwave.cloud.solver import StructuredSolver
 from dwave.cloud.testing import mocks
+from dwave.embedding import is_valid_embedding
 from dwave.system.testing import MockDWaveSampler, MockLeapHybridSolver
 from sklearn.base import clone
 
@@ -35,9 +37,10 @@ import pebblpy
 from pebblpy import InputError
 from pebblpy.apps.anneal.methods import sampler_for
 from pebblpy.apps.anneal.model import Ising
-from pebblpy.apps.anneal.services import braket, dwave, qaoa, spending
+from pebblpy.apps.anneal.services import braket, dwave, embedding, qaoa, spending
 from pebblpy.apps.anneal.services.braket import QaoaSampler
 from pebblpy.apps.anneal.services.dwave import HybridSampler, QpuSampler
+from pebblpy.apps.anneal.services.embedding import find_chains_apart
 from pebblpy.apps.qubo import EditDistanceKernel, MaxCut, QuboClusterer
 from tests.support import run
 
@@ -65,6 +68,7 @@ def offline(monkeypatch, tmp_path):
         monkeypatch.setenv(name, str(empty))
     monkeypatch.setenv("AWS_EC2_METADATA_DISABLED", "true")
     monkeypatch.setattr(spending.ledger, "submitted", 0)
+    monkeypatch.setattr(embedding, "find_chains_apart", embedding.find_chains)  # saves its start
     dwave._connect.cache_clear()
     braket._connect.cache_clear()
 
@@ -150,7 +154,9 @@ def aws(monkeypatch):
     return stub
 
 
-@pytest.mark.parametrize("make", [lambda: QpuSampler(mock_qpu()), HybridSampler, QaoaSampler])
+@pytest.mark.parametrize(
+    "make", [lambda: QpuSampler(mock_qpu()), HybridSampler, lambda: QaoaSampler(layers=1)]
+)
 def test_dimod_accepts_the_sampler(make, leap, monkeypatch):
     monkeypatch.setenv(spending.CAP_VARIABLE, "100")
     dimod.testing.assert_sampler_api(sampler := make())
@@ -182,6 +188,19 @@ def test_a_repeated_graph_is_embedded_once(monkeypatch):
     for seed in range(3):
         QpuSampler(qpu).sample(dimod.generators.ran_r(1, nx.cycle_graph(11), seed=seed))
     assert len(searches) == 1
+
+
+def test_embedding_runs_in_a_process_that_a_signal_ends(monkeypatch):
+    children, start = [], subprocess.Popen
+    monkeypatch.setattr(
+        subprocess, "Popen", lambda *a, **k: children.append(start(*a, **k)) or children[-1]
+    )
+    request = 6, list(nx.complete_graph(6).edges), mock_qpu().to_networkx_graph()
+    assert is_valid_embedding(find_chains_apart(*request), *request[1:])
+    with pebblpy.catch_signals(), pytest.raises(InputError, match="interrupted"):
+        signal.raise_signal(signal.SIGUSR1)
+        find_chains_apart(*request)
+    assert [child.returncode for child in children] == [0, -signal.SIGKILL]
 
 
 @pytest.mark.parametrize(

@@ -2,14 +2,22 @@ import itertools
 
 import numpy as np
 import pytest
+from scipy.sparse import csr_array
 from scipy.spatial.distance import pdist, squareform
 from sklearn.cluster import KMeans
 from sklearn.datasets import load_iris, load_wine, make_blobs, make_moons
 from sklearn.metrics import adjusted_rand_score
+from sklearn.model_selection import GridSearchCV
 from sklearn.utils.estimator_checks import check_estimator
 
 from pebblpy import InputError
-from pebblpy.apps.qubo import Clustering, KMeansClustering, QuboClusterer, TreeClusterer
+from pebblpy.apps.qubo import (
+    Clustering,
+    KMeansClustering,
+    QuboClusterer,
+    SpanningTree,
+    TreeClusterer,
+)
 from tests.qubo.ground import ground_state
 
 
@@ -54,6 +62,8 @@ def test_any_sample_is_repaired_and_polishing_does_no_harm():
 def test_check_refuses_wrong_labels():
     problem = Clustering([[0], [1], [2]], 2)
     assert not any(map(problem.check, ([0, 0, 0], [0, 1], [0, 1, 2], [0, -1, 1])))
+    with pytest.raises(InputError, match="only labels that pass"):
+        problem.polish([0, 1, 7])
 
 
 UNEQUAL = make_blobs([120, 6, 6, 6], centers=[[0, 0], [9, 0], [0, 9], [9, 9]], random_state=0)[0]
@@ -64,6 +74,11 @@ def test_the_clusterer_matches_k_means(points, k):
     ours = QuboClusterer(k).fit(points)
     assert ours.inertia_ <= 1.02 * KMeans(k, n_init=10, random_state=0).fit(points).inertia_
     assert np.array_equal(ours.predict(points), ours.labels_)
+
+
+def test_a_grid_search_needs_no_scorer():
+    search = GridSearchCV(QuboClusterer(), {"n_clusters": [1, 2]}, cv=2).fit([[0], [9], [1], [8]])
+    assert search.best_params_ == {"n_clusters": 2} and search.best_score_ == -2
 
 
 def test_the_pair_sum_favours_equal_sizes():
@@ -83,7 +98,9 @@ def test_the_tree_separates_moons_from_points_or_distances():
 
 
 @pytest.mark.parametrize("clusterer", [QuboClusterer(), TreeClusterer()])
-def test_scikit_learn_accepts_the_estimator(clusterer):
+def test_scikit_learn_accepts_the_estimator(clusterer, monkeypatch):
+    for kind in Clustering, SpanningTree:
+        monkeypatch.setattr(kind, "effort", {"num_reads": 2, "num_sweeps": 30})
     results = check_estimator(clusterer, on_skip=None)
     assert {result["status"] for result in results} <= {"passed", "skipped"}
 
@@ -99,6 +116,8 @@ def test_scikit_learn_accepts_the_estimator(clusterer):
         (([[0], [1e200]], 2), "distances must be from"),
         (([[0, 1], [2, 0]], 2, "precomputed"), "symmetric"),
         (([[0, -1], [-1, 0]], 2, "precomputed"), "distances must be from"),
+        (([[1, 1], [0, 0]], 2, "cosine"), "between points 0 and 1 is nan"),
+        ((csr_array([[0], [1]]), 2), "must be dense"),
         (([[0], [1]], 2, "nearness"), "metric"),
         ((np.zeros((100_000, 1)), 2), "the limit is 10,000,000"),
     ],

@@ -70,13 +70,22 @@ def test_eight_nodes_are_matched_exactly():
         (nx.MultiGraph([(0, 1)]), "simple"),
         (np.triu(np.ones((2, 2))), "symmetric"),
         (nx.empty_graph(201), "takes 200"),
-        (nx.gnp_random_graph(150, 0.5, 0), "the limit is"),
+        (np.add.outer(range(150), range(150)) % 2, "the limit is"),
         (nx.Graph([(0, 1, {"weight": []})]), "labels must be"),
     ],
 )
 def test_bad_input_is_refused(graph, message):
     with pytest.raises(InputError, match=message):
         EditDistance(graph, graph, edge_label="weight")
+
+
+@pytest.mark.parametrize("keyword", ["node_label", "edge_label"])
+def test_a_misspelt_attribute_is_refused(keyword):
+    graphs = nx.path_graph(2), nx.path_graph(3)
+    with pytest.raises(InputError, match="has the attribute 'colour'"):
+        EditDistance(*graphs, **{keyword: "colour"})
+    with pytest.raises(InputError, match="has the attribute 'colour'"):
+        EditDistanceKernel(**{keyword: "colour"}).fit(graphs)
 
 
 def test_the_published_penalty_is_too_weak():
@@ -110,10 +119,16 @@ def test_the_kernel_works_in_svc_as_a_callable_or_precomputed():
     assert cross_val_score(piped, GRAPHS, CLASSES, cv=4).mean() >= 0.75
 
 
+def test_a_sampler_is_asked_once_for_each_pair():
+    sampler = dimod.TrackingComposite(dimod.RandomSampler())
+    SVC(kernel=EditDistanceKernel(method=sampler)).fit(GRAPHS[:3], CLASSES[:3]).predict(GRAPHS[:3])
+    assert len(sampler.inputs) == 3
+
+
 def test_clipping_makes_an_indefinite_kernel_semidefinite():
     graphs = nx.graph_atlas_g()[1:19]
     raw, clipped = (
-        EditDistanceKernel(0.01, clip=clip, method="sa").fit_transform(graphs)
+        EditDistanceKernel(0.01, clip=clip, method="sa", num_reads=4).fit_transform(graphs)
         for clip in (False, True)
     )
     assert np.array_equal(raw, raw.T) and (raw.diagonal() == 1).all()

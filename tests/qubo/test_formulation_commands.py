@@ -1,13 +1,17 @@
 import json
+from xml.etree import ElementTree
 
 import networkx as nx
+import numpy as np
 import pytest
+from scipy.spatial.distance import pdist, squareform
 from typer.testing import CliRunner
 
 from pebblpy import InputError
 from pebblpy.apps import qubo
 from pebblpy.apps.anneal.problems import sherrington_kirkpatrick
 from pebblpy.apps.cli.app import app
+from pebblpy.apps.qubo import sketch
 
 TABLE = "name,id,x,y\na,900,0,0\nb,0,0,1\nc,900,9,9\nd,0,9,8\ne,5,8,9\n"
 STAR_AND_RIM = "4 5\n1 2 1\n1 3 1\n1 4 1\n2 3 5\n3 4 7\n"
@@ -66,10 +70,28 @@ def test_bad_input_names_its_place(command, words, message):
 
 @pytest.mark.parametrize("kind", [qubo.MaxCut, qubo.IndependentSet, qubo.Modularity])
 def test_a_picture_keeps_labels_as_text(kind, tmp_path):
-    problem = kind(nx.cycle_graph([r"$\broken{$", "<script>", ("a", 1), 4]))
+    problem = kind(nx.cycle_graph([r"$\broken{$", "<script>", ("a", 1), "a\x01", "x" * 999]))
     qubo.draw(problem, problem.solve("sa", num_sweeps=10).solution, tmp_path / "p.svg")
     picture = (tmp_path / "p.svg").read_text()
     assert r"$\broken{$" in picture and "<script>" not in picture
+    assert ElementTree.fromstring(picture).tag.endswith("svg")
+
+
+def test_no_two_clusters_share_a_colour():
+    assert all(len(np.unique(sketch.colours(np.arange(k)), axis=0)) == k for k in (10, 11, 50))
+
+
+def test_distances_in_a_plane_are_drawn_to_scale():
+    distances = pdist(np.random.default_rng(0).random((9, 2)))
+    drawn = pdist(sketch.flattened(squareform(distances), "precomputed"))
+    assert drawn / drawn.max() == pytest.approx(distances / distances.max())
+
+
+def test_a_large_tree_hangs_from_its_root():
+    edges = np.array(nx.balanced_tree(2, 8).edges)
+    places = sketch.tree_layout(edges)
+    assert (places[edges[:, 0], 1] == places[edges[:, 1], 1] + 1).all()
+    assert len(np.unique(places, axis=0)) == len(places)
 
 
 def test_a_bare_model_has_no_picture(tmp_path):

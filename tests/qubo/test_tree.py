@@ -78,6 +78,8 @@ def test_check_refuses_what_is_no_such_tree():
     assert not problem.check([(0, 1), (0, 2), (1, 3), (3, 4)])
     assert not problem.check([(0, 1), (0, 2), (0, 3), (3, 9)])
     assert not problem.check([(0, 1), (0, 2), (0, 3)])
+    with pytest.raises(InputError, match="only a tree that passes"):
+        problem.polish([(0, 1), (0, 2)])
 
 
 @pytest.mark.parametrize("kind", ["uniform", "hubs"])

@@ -16,12 +16,10 @@ from pebblpy.lazy import import_extra
 
 from ..limits import Limits
 from ..model import Ising, Spins
+from . import embedding
 from .service import DEFAULT_PATIENCE, Reads, ServiceSampler, withhold_debug_log
 
 DEFAULT_READS = 200
-EMBEDDING_SECONDS = 60
-CLIQUE_DENSITY = 0.3
-"""From this share of all pairs on, the ready layout of a clique is tried before a search."""
 
 log = logging.getLogger("pebblpy")
 
@@ -159,16 +157,9 @@ def _connect(client_type: str, solver: str | None) -> Any:
 def _embed(qpu: Any, size: int, edges: tuple[tuple[int, int], ...]) -> Any:
     """The QPU with a chain of its qubits for each variable of this graph."""
     from dwave.system import FixedEmbeddingComposite
-    from minorminer import busclique, find_embedding
 
-    chains = None
-    if size > 4 and len(edges) >= CLIQUE_DENSITY * math.comb(size, 2):
-        chains = busclique.find_clique_embedding(size, qpu.to_networkx_graph(), use_cache=False)
-    if not chains:
-        log.info("Looking for an embedding, for up to %d s.", EMBEDDING_SECONDS)
-        source = [*edges, *((v, v) for v in range(size))]  # the loops place lone variables
-        chains = find_embedding(source, qpu.edgelist, timeout=EMBEDDING_SECONDS, random_seed=0)
-    if not chains:
+    log.info("Looking for an embedding, for up to %d s.", embedding.MOST_SECONDS)
+    if not (chains := embedding.find_chains_apart(size, edges, qpu.to_networkx_graph())):
         raise _misfit(qpu, size, len(edges))
     return FixedEmbeddingComposite(qpu, chains)
 
