@@ -1,8 +1,9 @@
 """Graph edit distance, with a variable for matching each node to each node of the other graph."""
 
 import math
-from collections.abc import Hashable
-from typing import TYPE_CHECKING
+from collections.abc import Hashable, Iterator
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
 
 import dimod
 import numpy as np
@@ -11,7 +12,7 @@ from scipy.optimize import linear_sum_assignment
 
 from pebblpy.compiled import kernel
 
-from ..anneal.formulation import Formulation, Sample
+from ..anneal.formulation import Answer, Formulation, Sample
 from ..anneal.graph import Graph
 from .labelled import ABSENT, Labelled, check_attributes
 from .matching_model import MatchingModel
@@ -21,6 +22,9 @@ if TYPE_CHECKING:
     import networkx as nx
 
 Matching = dict[Hashable, Hashable]
+
+BANDWIDTH = 0.2
+"""Eigenvalues of two graphs that are this near count as alike."""
 
 
 class EditDistance(Formulation[Matching]):
@@ -59,6 +63,25 @@ class EditDistance(Formulation[Matching]):
         self.bound = unmatched + math.ceil(np.abs(degrees[0] - degrees[1]).sum() / 2)
         sweeps = min(20 + 12 * order**2, 3000)
         self.effort = {"num_reads": 32, "num_sweeps": sweeps}  # type: ignore[misc]
+
+    def solve(
+        self, method: "str | dimod.Sampler" = "auto", *, polish: bool = True, **keywords: Any
+    ) -> Answer[Matching]:
+        """With `polish`, two guesses compete with the samples.
+
+        Between near copies one matching is far better than all those around it, and from about
+        25 nodes on an annealer misses it.
+        """
+        answer = super().solve(method, polish=polish, **keywords)
+        if not polish or answer.status != "finished":
+            return answer
+        guess = min(map(self.polish, self._guesses()), key=self.score)
+        if (value := self.score(guess)) >= answer.value:
+            return answer
+        target = keywords.get("target")
+        reached = value <= (self.bound if target is None else target)
+        answer = replace(answer, status="target") if reached else answer
+        return replace(answer, value=value, solution=guess, info={**answer.info, "guessed": True})
 
     def model(self) -> dimod.BQM:
         return self._model.bqm()
@@ -101,6 +124,16 @@ class EditDistance(Formulation[Matching]):
     def positions(self, matching: Matching) -> tuple[Integers, Integers]:
         rows = np.fromiter(map(self.first.nodes.index, matching), np.intp)
         return rows, np.fromiter(map(self.second.nodes.index, matching.values()), np.intp)
+
+    def _guesses(self) -> Iterator[Matching]:
+        """By the nodes' names, and by eigenvectors, as in Fan, Mao, Wu and Xu's GRAMPA."""
+        yield {node: node for node in self.first.nodes if node in self.second.nodes}
+        values, vectors = np.linalg.eigh(self._pairs != ABSENT)
+        other_values, other_vectors = np.linalg.eigh(self._other_pairs != ABSENT)
+        weights = np.outer(vectors.sum(axis=0), other_vectors.sum(axis=0))
+        weights /= np.subtract.outer(values, other_values) ** 2 + BANDWIDTH**2
+        likeness = vectors @ weights @ other_vectors.T
+        yield self._matching(linear_sum_assignment(self._costs - likeness)[1])
 
     def _completed(self, chosen: Integers) -> Integers:
         """A permutation, padding and all. Where the choice is free, like labels meet."""

@@ -63,6 +63,17 @@ def test_eight_nodes_are_matched_exactly():
         assert EditDistance(a, b).solve(seed=0).value == best
 
 
+def test_near_copies_are_recognised_by_their_shape_or_their_names():
+    graph, grid = nx.gnp_random_graph(40, 0.15, 1), nx.grid_2d_graph(6, 7)
+    shuffled = nx.to_numpy_array(graph, np.random.default_rng(0).permutation(40).tolist())
+    graph.remove_edges_from(list(graph.edges)[::50])
+    removed = shuffled.sum() / 2 - len(graph.edges)
+    assert EditDistance(graph, shuffled).solve(num_sweeps=5, seed=0).value == removed
+    answer = EditDistance(grid, grid).solve(num_sweeps=5, seed=0)
+    assert (answer.value, answer.status, answer.info["guessed"]) == (0, "target", True)
+    assert EditDistance(grid, grid).solve(num_sweeps=5, seed=0, polish=False).value > 0
+
+
 @pytest.mark.parametrize(
     "graph, message",
     [
