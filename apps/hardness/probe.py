@@ -84,7 +84,8 @@ def short_run(
         problem, time_limit=time_limit, progress=watch, forecast_share=PROBING_SHARE, **keywords
     )
     found = _times(result)
-    growth = _pool_bytes(usage) * found.nodes / max(result.nodes, 1) if _pool_bytes(usage) else 0.0
+    if growth := _pool_bytes(usage):
+        growth *= found.nodes / max(result.nodes, 1)
     return result, replace(found, process_bytes=process.memory_info().rss, pool_bytes=growth)
 
 
@@ -125,8 +126,12 @@ def _pooled(own: Estimate, learnt: "TimeForecast", least: float) -> Estimate:
 
     seconds = mean("seconds")
     scale = seconds / own.seconds if own.seconds < math.inf else 1.0
-    nodes, pool_bytes = own.nodes * scale, own.pool_bytes * scale
-    times = {"seconds": seconds, "low": mean("low"), "high": mean("high")}
-    return replace(
-        own, nodes=nodes // 1 if nodes < math.inf else nodes, pool_bytes=pool_bytes, **times
+    return Estimate(
+        seconds,
+        mean("low"),
+        mean("high"),
+        own.nodes * scale,
+        finished=False,
+        process_bytes=own.process_bytes,
+        pool_bytes=own.pool_bytes * scale,
     )

@@ -41,6 +41,7 @@ def kernel(function: Any = None, /, *, allocates: bool = True, **options: Any) -
     return compile_lazily(function) if function else compile_lazily
 
 
+@cache
 def pass_quickly(function: Any) -> None:
     """Spare numba its look-up of a kernel's code whenever the kernel is an argument.
 

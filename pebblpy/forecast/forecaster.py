@@ -30,6 +30,8 @@ if TYPE_CHECKING:
 
 NARROWEST, WIDEST = 16, 256
 """How many nodes of each generation a probe follows."""
+NARROWEST_FIRST, GENERATIONS_AHEAD = 6, 5
+"""The first probe may go down to this width, to keep time for so many more generations."""
 PROBE_ERROR = 1.5
 """In natural logarithms, at a width of 1. It falls with the root of the width."""
 REPLAY_ERROR = 0.42
@@ -40,10 +42,12 @@ FEWEST_PROBED_NODES = 100
 """While replays serve, no probe starts before there is time for so many."""
 FASTEST_PACE = 0.15
 """Rank 0 spends the share of all workers, and of the run to come, at up to this pace."""
-PRESUMED_SECONDS = 6.0
+PRESUMED_SECONDS = 13.0
 """How long a run is taken to be until the first forecast."""
 FIRST_SAMPLE_AT = 0.1
 SHORTEST_PAUSE, LONGEST_PAUSE = 0.05, 60.0
+WAVES_APART = 20
+"""Clusters are not balanced during a wave, so the next waits this many times its duration."""
 SLICE_SECONDS, STEP_SECONDS = 0.005, 0.001
 
 
@@ -58,7 +62,7 @@ class Forecaster:
         self._probing: Iterator[int] | None = None
         self._width = NARROWEST
         self._spent_before_probe = -math.inf
-        self._sample_at = FIRST_SAMPLE_AT
+        self._sample_at, self._wave_seconds = FIRST_SAMPLE_AT, 0.0
         self._likely_end = self._end_after(PRESUMED_SECONDS)
 
     def forecast(self) -> Forecast | None:
@@ -72,8 +76,9 @@ class Forecaster:
         self._outlook.note(self._now)
         if rank.seconds >= self._sample_at and self._credit() > 0 and self._speed():
             to_replay = self._speed() < SLOW and not self._outlook.probes_are_fresh(self._now)
-            seed = self._random.getrandbits(32)
+            seed, asked_at = self._random.getrandbits(32), rank.seconds
             sample: Sample = yield TakeSample(4 * self._width, to_replay, seed)
+            self._wave_seconds = rank.seconds - asked_at
             with rank.forecasting():
                 self._take_in(sample)
                 self._plan()
@@ -110,7 +115,9 @@ class Forecaster:
         if forecast := self.forecast():
             pause = min(pause, forecast.seconds_left / 3)
             self._likely_end = self._end_after(forecast.low)
-        self._sample_at = rank.seconds + max(pause, SHORTEST_PAUSE)
+        self._sample_at = rank.seconds + max(
+            pause, SHORTEST_PAUSE, WAVES_APART * self._wave_seconds
+        )
 
     def _take_in(self, sample: Sample) -> None:
         at = self._now._replace(nodes=self._resumed_nodes + sample.expanded)
@@ -133,16 +140,17 @@ class Forecaster:
         picks = [pick._replace(node=explorer.unpack(codec.decode(pick.node))) for pick in picks]
         probe = Probe(picks, self._next_width(), at.cutoff - hope)
         speed = self._outlook.speed(self._now)
-        for expanded in probe.steps(explorer, self._random, 1 + int(self._speed() * STEP_SECONDS)):
+        nodes_per_step = max(int(self._speed() * STEP_SECONDS), 1)
+        for steps, expanded in enumerate(probe.steps(explorer, self._random, nodes_per_step), 1):
             surely_left = probe.hoped_nodes - (self._now.nodes - at.nodes)
             self._likely_end = max(self._likely_end, self._end_after(surely_left / speed))
             if not self._outlook.probed:
-                probe.width = self._first_width()
+                probe.width = self._first_width(steps)
             yield expanded
         # Without a cutoff the tree says little, unless it seems to hold no solution at all.
         barren = own.cutoff == math.inf and probe.nodes < ENDLESS
         if probe.nodes and (at.cutoff < math.inf or barren):
-            error = PROBE_ERROR / math.sqrt((self._width + probe.width) / 2)
+            error = PROBE_ERROR / math.sqrt(probe.width)
             self._outlook.probed.append(Sounding(at, probe.nodes, probe.hoped_nodes, error))
 
     def _next_width(self) -> int:
@@ -153,11 +161,13 @@ class Forecaster:
         self._spent_before_probe = spent
         return self._width
 
-    def _first_width(self) -> int:
-        """The first probe narrows as its time runs out, since a rough forecast beats none."""
+    def _first_width(self, steps: int) -> int:
+        """The first probe narrows to end in half its time, since a rough forecast beats none."""
         rank = self._rank
-        time_left = 1 - rank.statistics.forecasting / self._whole_share(rank.seconds)
-        return round(self._width * min(max(1.25 * time_left - 0.1, 0.35), 1))
+        spent = rank.statistics.forecasting
+        step_seconds = max(spent - self._spent_before_probe, 1e-9) / steps
+        fits = (self._whole_share(rank.seconds) / 2 - spent) / step_seconds / GENERATIONS_AHEAD
+        return int(min(max(fits, NARROWEST_FIRST), self._width))
 
     def _work(self, probing: Iterator[int], deadline: float) -> None:
         for expanded in probing:

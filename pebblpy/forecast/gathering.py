@@ -1,5 +1,6 @@
 """The wave that brings rank 0 a weighted sample of every rank's open nodes."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import chain
 from random import Random
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from ..parallel.rank import Rank
 
 MOST_EXPANSIONS = 512
+LEAST_PER_RANK = 8
 
 
 class Sample(NamedTuple):
@@ -35,25 +37,35 @@ class TakeSample(Question):
 
     def answer(self, rank: "Rank", own: None, below: dict[int, Sample]) -> Sample:
         with rank.forecasting():
-            random = Random(self.seed + rank.post.rank)
-            recorded = list(chain(*rank.explorer.expansions.values())) if self.to_replay else []
-            here = Sample(self._picks(rank, random), recorded, rank.expanded)
+            random, workers = Random(self.seed + rank.post.rank), len(rank.post.layout.seats)
+            recorded = rank.explorer.expansions.values() if self.to_replay else ()
+            here = Sample(
+                self._picks(rank, max(self.width // workers, LEAST_PER_RANK), random),
+                _some(recorded, max(MOST_EXPANSIONS // workers, LEAST_PER_RANK), random),
+                rank.expanded,
+            )
             picks, expansions, expanded = zip(here, *below.values(), strict=True)
-            seen = list(chain(*expansions))
-            if len(seen) > MOST_EXPANSIONS:
-                seen = random.sample(seen, MOST_EXPANSIONS)
-            return Sample(thin(list(chain(*picks)), self.width, random), seen, sum(expanded))
+            return Sample(
+                thin(list(chain(*picks)), self.width, random),
+                _some(expansions, MOST_EXPANSIONS, random),
+                sum(expanded),
+            )
 
-    def _picks(self, rank: "Rank", random: Random) -> list[Pick]:
+    def _picks(self, rank: "Rank", count: int, random: Random) -> list[Pick]:
         explorer = rank.explorer
-        held = [Pick(*node, weight) for node, weight in explorer.sample(self.width, random)]
-        picks = [_encoded(pick, explorer) for pick in thin(held, self.width, random)]
+        held = [Pick(*node, weight) for node, weight in explorer.sample(count, random)]
+        picks = [_encoded(pick, explorer) for pick in thin(held, count, random)]
         if rank.hub:
-            tokens = rank.hub.tokens.sample(self.width, random)
+            tokens = rank.hub.tokens.sample(count, random)
             picks += [Pick(*token, w) for token, w in tokens if not isinstance(token[2], Ticket)]
         if rank.worker:
             picks += [Pick(*token) for token in rank.worker.kept.values()]
         return picks
+
+
+def _some(groups: Iterable[Iterable[Expansion]], count: int, random: Random) -> list[Expansion]:
+    every = list(chain(*groups))
+    return random.sample(every, count) if len(every) > count else every
 
 
 def _encoded(pick: Pick, explorer: Explorer) -> Pick:

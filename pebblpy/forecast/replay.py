@@ -32,7 +32,7 @@ def replayed_nodes(picks: list[Pick], expansions: list[Expansion], cutoff: float
     if not (picks := [pick for pick in picks if pick.bound < cutoff]):
         return 0.0
     step = (cutoff - min(pick.bound for pick in picks)) / STEPS
-    if step == math.inf or not _model_fits(seen, cutoff):
+    if not 0 < step < math.inf or not _model_fits(seen, cutoff):
         return math.inf
     levels: dict[int, list[float]] = defaultdict(lambda: [0.0] * (STEPS + 2))
     for pick in picks:
