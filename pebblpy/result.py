@@ -62,14 +62,14 @@ class RankStatistics:
     heuristic: float = 0.0
     messaging: float = 0.0
     """All the rest: messages, and the engine's own bookkeeping."""
-    forecasting: float = 0.0
-    """The part of `messaging` that went into forecasts."""
     idle: float = 0.0
     nodes: int = 0
     messages: int = 0
     """Sent and received."""
     transfers: dict[str, int] = field(default_factory=dict)
     """Nodes that this rank moved, by mechanism."""
+    forecasting: float = 0.0
+    """The part of `messaging` that went into forecasts."""
 
 
 @dataclass(frozen=True)
