@@ -14,6 +14,7 @@ from .descent import descended
 from .lanes import lanes_work
 from .metropolis import Chains
 from .model import Floats, Ising, Model
+from .penalties import softened
 from .recombination import Breeder
 from .reduction import Reduction
 from .rows import row_work
@@ -49,7 +50,7 @@ class AutoSampler(Sampler):
         if not isinstance(model, Ising):
             yield from _search_polynomial(model, run)
             return
-        reduction = Reduction(model)
+        reduction = Reduction(softened(model))
         while not run.over and reduction.shrink():
             yield None
         if reduction.model.size == 0:  # it is solved exactly, and more time cannot help
@@ -108,16 +109,17 @@ def _rounds(model: Model, chains: Chains, run: Run) -> Iterator[Iterator[Floats]
     aftermath = 0.0  # the seconds that it last took to recombine and report
     for number in count():
         left = run.seconds_left - 1.5 * aftermath
-        if number and left < aftermath:
-            return
         if run.reads:
-            seconds = left / max(math.ceil(run.reads / chains.count) - number, 1)
+            rounds_left = max(math.ceil(run.reads / chains.count) - number, 1)
+            seconds = run.seconds_left / rounds_left - aftermath
+        elif number and left < aftermath:
+            return
         else:
             seconds = _next_length(left, shortest, longest)
             shortest = min(shortest * GROWTH, longest)
         started = pebblpy.clock()
         yield run.timed_stages(max(seconds, 0), chains.work)
-        aftermath = max(pebblpy.clock() - started - seconds, 0)
+        aftermath = max(pebblpy.clock() - started - max(seconds, 0), 0)
 
 
 def _next_length(left: float, shortest: float, longest: float) -> float:

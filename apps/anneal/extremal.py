@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from pebblpy import InputError
 from pebblpy.compiled import kernel
 
 from .descent import flip
@@ -20,6 +21,8 @@ class ExtremalSampler(WalkingSampler):
     name = "eo"
 
     def __init__(self, tau: float = 1.3) -> None:
+        if not 0 <= tau < np.inf:
+            raise InputError(f"tau must be a number from 0 up, not {tau}")
         self.tau = tau
 
     def walk(self, model: Ising, rng: np.random.Generator) -> Walk:

@@ -15,12 +15,11 @@ from pebblpy.compiled import kernel
 from .formulation import Formulation, Sample, values_in
 from .graph import Graph, Indices, Mask, finite_weights
 from .model import Floats
+from .penalties import MARGIN
 
 if TYPE_CHECKING:
     import networkx as nx
 
-PENALTY = 1 + 1 / 32
-"""Times the weight of an edge's lighter end. Any factor above 1 is safe; small ones anneal best."""
 RELAXED_PENALTIES = {"gumbel": 6.0, "gd": 6.0, "sb": 2.0}
 """These methods pass between the corners of the cube, where a small penalty hardly repels."""
 
@@ -51,13 +50,14 @@ class IndependentSet(Formulation[list[Hashable]]):
         pairs = sparse.triu(self.conflicts, format="coo")
         return pairs.row, pairs.col
 
-    def model(self, penalty: float = PENALTY) -> dimod.BQM:
+    def model(self, penalty: float = MARGIN) -> dimod.BQM:
+        """An edge within the set costs `penalty` times the weight of its lighter end."""
         tails, heads = self._edges
         penalties = penalty * np.minimum(self._gains[tails], self._gains[heads]).clip(0)
         return dimod.BQM.from_numpy_vectors(-self._gains, (tails, heads, penalties), 0, "BINARY")
 
     def model_for(self, sampler: dimod.Sampler) -> dimod.BQM:
-        return self.model(RELAXED_PENALTIES.get(getattr(sampler, "name", ""), PENALTY))
+        return self.model(RELAXED_PENALTIES.get(getattr(sampler, "name", ""), MARGIN))
 
     def decode(self, sample: Sample) -> list[Hashable]:
         """Each conflict loses its lighter end, which costs less than its penalty did."""

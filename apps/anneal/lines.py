@@ -49,7 +49,8 @@ class Lines:
         if size > MOST_VARIABLES:
             self.refuse(0, f"{size:,} {variables} are more than the limit of {MOST_VARIABLES:,}")
         if count != len(self.texts) - 1:
-            self.refuse(0, f"it announces {count:,} {entries}, but {len(self.texts) - 1:,} follow")
+            found = len(self.texts) - 1
+            self.refuse(0, f"the header 'n m' announces {count:,} {entries}, but {found:,} follow")
         return size
 
     def entries(

@@ -49,10 +49,21 @@ def sample(method: "str | dimod.Sampler", model: Any, **keywords: Any) -> "dimod
     if not isinstance(model, dimod.BinaryPolynomial):
         return sampler.sample(model, **known)
     if not getattr(sampler, "takes_polynomials", hasattr(sampler, "sample_poly")):
-        strength = 2 * sum(abs(bias) for term, bias in model.items() if len(term) > 2)
-        reduced = dimod.make_quadratic(model, strength, model.vartype)
-        found = dimod.keep_variables(sampler.sample(reduced, **known), model.variables)
-        return dimod.SampleSet.from_samples(
-            found, model.vartype, model.energies(found), info=found.info
-        )
+        return _sample_as_quadratic(sampler, model, known)
     return sampler.sample_poly(model, **known)
+
+
+def _sample_as_quadratic(
+    sampler: "dimod.Sampler", model: "dimod.BinaryPolynomial", keywords: dict[str, Any]
+) -> "dimod.SampleSet":
+    import dimod
+
+    strength = 2 * sum(abs(bias) for term, bias in model.items() if len(term) > 2)
+    reduced = dimod.make_quadratic(model, strength, model.vartype)
+    # The new variables' labels are text, and a sampler may sort them with the others.
+    numbered, labels = reduced.relabel_variables_as_integers(inplace=False)
+    found = sampler.sample(numbered, **keywords).relabel_variables(labels)
+    found = dimod.keep_variables(found, model.variables)
+    return dimod.SampleSet.from_samples(
+        found, model.vartype, model.energies(found), info=found.info
+    )

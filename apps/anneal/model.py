@@ -54,8 +54,7 @@ class Ising(Model):
         if bqm.vartype is dimod.SPIN:
             return cls(linear, couplings, float(offset))
         couplings.data /= 4
-        fields = linear / 2 + couplings @ np.ones(len(labels))
-        return cls(fields, couplings, float(offset) + linear.sum() / 2 + biases.sum() / 4)
+        return OfBits.of(linear, couplings, float(offset))
 
     @property
     def size(self) -> int:
@@ -78,6 +77,26 @@ class Ising(Model):
     def energies(self, states: Spins) -> Floats:
         halved: Floats = ((self.local_fields(states) + self.fields) * states).sum(axis=1) / 2
         return halved + self.offset
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class OfBits(Ising):
+    """A QUBO. Its energies are summed over bits: over spins, large penalties would cost digits."""
+
+    linear: Floats
+    constant: float
+
+    @classmethod
+    def of(cls, linear: Floats, couplings: sparse.csr_array, constant: float) -> "OfBits":
+        """`couplings` are a quarter of the quadratic biases."""
+        pulls = couplings @ np.ones(len(linear))
+        offset = constant + (linear.sum() + pulls.sum()) / 2
+        return cls(linear / 2 + pulls, couplings, offset, linear=linear, constant=constant)
+
+    def energies(self, states: Spins) -> Floats:
+        bits = (states > 0).view(np.int8)
+        sums: Floats = ((2 * (self.couplings @ bits.T).T + self.linear) * bits).sum(axis=1)
+        return sums + self.constant
 
 
 def symmetric_matrix(size: int, rows: Any, columns: Any, values: Floats) -> sparse.csr_array:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Hashable
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, pairwise
 from typing import TYPE_CHECKING, Any
 
 import dimod
@@ -158,7 +158,8 @@ class Modularity(Formulation[Communities]):
             )
 
     def _grouped(self, labels: Any) -> Communities:
-        groups: dict[int, list[Hashable]] = {}
-        for node, label in zip(self.graph.nodes, labels.tolist(), strict=True):
-            groups.setdefault(label, []).append(node)
-        return sorted(groups.values(), key=len, reverse=True)
+        """Largest first, and then in the order of their first nodes."""
+        _, firsts, groups, sizes = np.unique_all(labels)
+        nodes = self.graph.labels(np.lexsort((firsts[groups], -sizes[groups])).astype(np.int32))
+        ends = np.sort(sizes)[::-1].cumsum().tolist()
+        return [nodes[start:end] for start, end in pairwise([0, *ends])]

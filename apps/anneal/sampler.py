@@ -25,7 +25,7 @@ Search = Iterator[Spins | None]
 """Yields a batch of finished states, one in each row, or None every few milliseconds."""
 
 
-class Sampler(dimod.Sampler):  # type: ignore[misc]
+class Sampler(dimod.Sampler, dimod.PolySampler):  # type: ignore[misc]
     """A method is a subclass that defines `search`. Its own settings go to its constructor."""
 
     name: ClassVar[str]
@@ -50,6 +50,8 @@ class Sampler(dimod.Sampler):  # type: ignore[misc]
 
     def sample(self, bqm: dimod.BQM, **keywords: Unpack[Keywords]) -> dimod.SampleSet:
         """The best states found, lowest energy first. See `Limits` for the keywords."""
+        if not isinstance(bqm, dimod.BQM):
+            raise InputError(f"sample takes a dimod.BQM, not a {type(bqm).__name__}")
         return self._sample(bqm, Ising.from_bqm, keywords)
 
     def sample_poly(

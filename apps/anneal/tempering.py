@@ -6,6 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from pebblpy import InputError
+
 from .annealing import chains_for
 from .ladder import FIRST_TUNING, Ladders
 from .metropolis import Chains
@@ -34,7 +36,9 @@ class TemperingSampler(WalkingSampler):
     takes_polynomials = True
 
     def __init__(self, temperature: float | None = None) -> None:
-        self.temperature = temperature and Temperatures(temperature, temperature).cold
+        if temperature is not None and not 0 < temperature < math.inf:
+            raise InputError(f"temperature must be a number above 0, not {temperature}")
+        self.temperature = temperature
 
     def chains(self, model: Any, rng: np.random.Generator) -> tuple[Chains, Temperatures]:
         chains = chains_for(model, CHAINS, rng)

@@ -158,7 +158,8 @@ def _shared_refusal(comm: "pebblpy.Communicator | None") -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        refusals.append(error)
+        if not pebblpy.signalled():  # a service reports a signal as a refusal
+            refusals.append(error)
     if comm:
         pebblpy.on_root(comm, lambda: None)  # a barrier that sleeps
         refusals = comm.allreduce(refusals)

@@ -43,13 +43,21 @@ def contest(
     samplers = named_samplers(methods)
     check_budget(budget, seed, comm, keywords)
     answers: dict[str, list[Answer[Any]]] = {name: [] for name in samplers}
-    for index, instance in enumerate(instances):
-        for name, sampler in samplers.items():
-            progress(f"{name} on {instance.name}, instance {index + 1} of {len(instances)}")
-            left = max(budget - sum(answer.seconds for answer in answers[name]), 0)
-            limits = {"seed": seed + index, "comm": comm, "target": instance.target, **keywords}
-            share = left / (len(instances) - index)
-            answers[name].append(_attempt(instance, sampler, share, limits))
+
+    def attempt(index: int, name: str) -> Answer[Any]:
+        instance = instances[index]
+        progress(f"{name} on {instance.name}, instance {index + 1} of {len(instances)}")
+        left = max(budget - sum(answer.seconds for answer in answers[name]), 0)
+        limits = {"seed": seed + index, "comm": comm, "target": instance.target, **keywords}
+        return _attempt(instance, samplers[name], left / (len(instances) - index), limits)
+
+    for index in range(len(instances)):
+        try:
+            for name, answer in [(name, attempt(index, name)) for name in samplers]:
+                answers[name].append(answer)
+        except pebblpy.InputError:  # a service reports a signal as a refusal
+            if not pebblpy.on_root(comm, pebblpy.signalled):
+                raise
         if pebblpy.on_root(comm, pebblpy.signalled):
             break
     values = [[answer.value for answer in found] for found in answers.values()]

@@ -116,10 +116,13 @@ def run_formulation(
                 effort=effort,
                 **keywords,
             )
-        except NoSolutionError as error:
+        except (NoSolutionError, pebblpy.InputError) as error:
+            interrupted = pebblpy.on_root(shell.comm, pebblpy.signalled)
+            if isinstance(error, pebblpy.InputError) and not interrupted:
+                raise
             if shell.is_root:
                 print(f"pebblpy: {error}", file=sys.stderr, flush=True)
-            shell.finish("interrupted" if pebblpy.signalled() else "failed")
+            shell.finish("interrupted" if interrupted else "failed")
             raise Exit(1) from None
 
         if shell.is_root:

@@ -15,6 +15,7 @@ from pebblpy.apps.anneal import AutoSampler, TemperingSampler
 from pebblpy.apps.anneal.ladder import Ladders
 from pebblpy.apps.anneal.lanes import Lanes
 from pebblpy.apps.anneal.model import Ising
+from pebblpy.apps.anneal.penalties import softened
 from pebblpy.apps.anneal.recombination import Blocks
 from pebblpy.apps.anneal.reduction import Reduction
 from pebblpy.apps.anneal.rejection_free import RacingChains
@@ -131,3 +132,27 @@ def test_auto_recombines_to_the_planted_state_of_a_lattice():
     bqm = dimod.generators.frustrated_loop(lattice, 500, R=4, seed=0)
     found = AutoSampler().sample(bqm, num_sweeps=1000, seed=0)
     assert found.first.energy == bqm.energy(dict.fromkeys(bqm.variables, 1))
+
+
+def penalised_bqm(seed, size, penalty):
+    bqm, rng = random_bqm(seed, size, vartype="BINARY"), np.random.default_rng(seed)
+    bqm.add_quadratic_from((*rng.choice(size, 2, False).tolist(), penalty) for _ in range(size))
+    return bqm
+
+
+@quick
+@given(st.integers(0, 10**6), st.integers(2, 9), st.sampled_from([1, 5, 1e6]))
+def test_softening_keeps_the_ground_state_and_adds_no_local_minimum(seed, size, penalty):
+    model, states = ising(penalised_bqm(seed, size, penalty)), all_states(size)
+    soft = softened(model)
+    minima = states[(soft.gaps(states) >= 0).all(axis=1)]
+    assert (model.gaps(minima) >= -1e-6).all()
+    assert soft.energies(minima) == pytest.approx(model.energies(minima))
+    assert soft.energies(states).min() == pytest.approx(model.energies(states).min())
+
+
+def test_huge_penalties_cost_auto_neither_quality_nor_digits():
+    mild, huge = (penalised_bqm(0, 60, penalty) for penalty in (100, 1e13))
+    expected, found = (AutoSampler().sample(bqm, seed=0).first for bqm in (mild, huge))
+    assert found.energy == pytest.approx(expected.energy, rel=1e-12)
+    assert found.energy == pytest.approx(huge.energy(found.sample), rel=1e-12)

@@ -4,10 +4,12 @@ import json
 import signal
 import sys
 
+import dimod
 import pytest
 from typer.testing import CliRunner
 
 from pebblpy import InputError
+from pebblpy.apps.anneal import Qubo
 from pebblpy.apps.cli.app import app
 from pebblpy.apps.cli.display import Display
 from tests.support import run
@@ -109,3 +111,29 @@ def test_under_mpiexec_one_rank_prints_and_one_calls_a_service(tmp_path):
     finished = run(sys.executable, "-c", ON_RANKS, *words, ranks=2)
     assert finished.returncode == 0, finished.stderr
     assert json.loads(finished.stdout)["solution"] == [1, 3]
+
+
+class InterruptedService(dimod.RandomSampler):
+    def sample(self, bqm, **keywords):
+        signal.raise_signal(signal.SIGTERM)
+        raise InputError("interrupted while waiting")
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "anneal maxcut square --method dwave",
+        "tts --sizes 4 --methods dwave",
+        "tts maxcut square --methods sa,dwave --contest 0.01",
+    ],
+)
+def test_a_signal_while_a_service_works_is_no_bad_input(command, monkeypatch, line):
+    monkeypatch.setattr("pebblpy.apps.anneal.services.dwave.QpuSampler", InterruptedService)
+    command(line, status=75)
+
+
+def test_ctrl_c_in_a_script_is_not_swallowed():
+    with pytest.raises(KeyboardInterrupt):
+        Qubo(dimod.generators.ran_r(1, 20)).solve(
+            progress=lambda _: signal.raise_signal(signal.SIGINT)
+        )

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 import pebblpy
-from pebblpy.apps.anneal import AutoSampler, sampler_for
+from pebblpy.apps.anneal import AutoSampler, ExtremalSampler, TemperingSampler, methods, sampler_for
 from tests.anneal.support import least_energy, random_bqm
 from tests.support import run
 
@@ -156,3 +156,47 @@ def test_bad_keywords_are_refused(keywords, cause):
 def test_coefficients_must_be_finite(bias):
     with pytest.raises(pebblpy.InputError, match="NaN or infinite"):
         AutoSampler().sample_qubo({(0, 1): bias})
+
+
+@pytest.mark.parametrize(
+    ("call", "cause"),
+    [
+        (lambda: ExtremalSampler(tau=np.nan), "tau must be"),
+        (lambda: TemperingSampler(temperature=0), "above 0"),
+        (lambda: AutoSampler().sample({(0, 1): 1}), "takes a dimod.BQM"),
+    ],
+)
+def test_bad_settings_and_models_are_refused(call, cause):
+    with pytest.raises(pebblpy.InputError, match=cause):
+        call()
+
+
+def test_dimods_polynomial_composites_take_our_samplers():
+    assert dimod.PolyScaleComposite(AutoSampler()).sample_hubo({"abc": -2}).first.energy == -2
+
+
+def test_a_quadratic_sampler_can_sort_the_labels_of_a_reduced_polynomial():
+    class Sorting(dimod.ExactSolver):
+        def sample(self, bqm):
+            return dimod.keep_variables(super().sample(bqm), sorted(bqm.variables))
+
+    polynomial = dimod.BinaryPolynomial({(7, 3, 5): -2, (3,): 1, (1, 5): 1}, "BINARY")
+    found = methods.sample(Sorting(), polynomial).first
+    assert (found.sample, found.energy) == ({1: 0, 3: 1, 5: 1, 7: 1}, -1)
+
+
+def test_auto_returns_every_read_although_reporting_takes_time(monkeypatch):
+    now = [0.0]
+
+    def clock():
+        now[0] += 0.01
+        return now[0]
+
+    def slow_descent(model, states):
+        now[0] += 2
+        return states
+
+    monkeypatch.setattr(pebblpy, "clock", clock)
+    monkeypatch.setattr("pebblpy.apps.anneal.auto.descended", slow_descent)
+    found = AutoSampler().sample(random_bqm(2, 30), time_limit=13, num_reads=128, seed=0)
+    assert len(found) == 128
