@@ -127,4 +127,4 @@ def _next_length(left: float, shortest: float, longest: float) -> float:
     if left > 2 * longest:
         return shortest
     later_rounds = math.floor(math.log(max(left / shortest, 1) * (GROWTH - 1) + 1, GROWTH)) - 1
-    return left * (GROWTH - 1) / (GROWTH ** (max(later_rounds, 0) + 1) - 1)
+    return left * (GROWTH - 1) / (math.pow(GROWTH, max(later_rounds, 0) + 1) - 1)

@@ -84,8 +84,9 @@ class Blocks:
         ends = self._blocks[edges.row[~inside]], self._blocks[edges.col[~inside]]
         couplings = sparse.csr_array((weights[~inside], ends), shape=(count, count))
         couplings.eliminate_zeros()
-        fields = np.bincount(self._blocks, whole.fields * self._first, count)
+        fields = np.bincount(self._blocks, whole.fields * self._first, count).astype(np.float64)
         self.model = Ising(fields, couplings, whole.offset + weights[inside].sum() / 2)
 
     def extend(self, state: Spins) -> Spins:
-        return self._first * state[self._blocks]
+        whole: Spins = self._first * state[self._blocks]
+        return whole
