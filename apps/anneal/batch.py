@@ -4,12 +4,24 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 
+from pebblpy import InputError
+
 from .model import Floats, Spins
 from .run import Run
 from .sampler import Search
 
 GROWTH = 4
 """Under a time limit, each batch takes this many times as long as the one before."""
+MOST_NUMBERS = 2**28
+"""In one array of a batch. A method keeps up to eight such arrays, of 1 GB each."""
+
+
+def check_room(*shape: int) -> None:
+    if math.prod(shape) > MOST_NUMBERS:
+        raise InputError(
+            f"{shape[-1]:,} replicas of this model are {math.prod(shape):,} numbers, "
+            f"over the method's limit of {MOST_NUMBERS:,}"
+        )
 
 
 class Batch(ABC):

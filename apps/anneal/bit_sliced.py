@@ -15,6 +15,8 @@ from .xorshift import advance, below
 DEGREE = 3
 WORDS = {"cpu": (LANES, np.int16), "gpu": (2**14, np.int64)}
 """How many words hold a spin's replicas, and of which type."""
+MOST_WORDS = 2**22
+"""For all spins together. A large model gets fewer replicas, down to one vector of them."""
 NOISE_WINDOWS = 1024
 SWEEPS_PER_LOOK = 32
 GREEDY_SWEEPS = 4
@@ -39,7 +41,8 @@ class BitSlicedWalkers(Batch):
         self, model: Polynomial, weight: float, rng: np.random.Generator, processor: Processor
     ) -> None:
         self._model, self._rng, self._processor = model, rng, processor
-        self._words, self._word = WORDS[processor.device]
+        words, self._word = WORDS[processor.device]
+        self._words = min(words, max(MOST_WORDS // model.size, LANES))
         self.work = 0.1 * self._words * model.size
         self._terms = processor.put(model.incidence[1].astype(np.int64) * self._words)
         noise = self._sparse_bits(NOISE_WINDOWS + model.size + self._words, weight)

@@ -13,7 +13,7 @@ import numpy as np
 from pebblpy import InputError
 from pebblpy.compiled import kernel
 
-from .batch import Batch
+from .batch import Batch, check_room
 from .categorical import Categorical
 from .model import Floats, Ising, Spins
 from .noise import Noise
@@ -109,6 +109,7 @@ class SoftmaxLogits(_Logits):
         if run.device != "cpu":
             raise InputError("a model with categorical variables runs only on the cpu")
         shape = model.size, int(model.cases.max()), batch
+        check_room(*shape)
         super().__init__(shape, run.rng.gumbel, descent, rate, run.rng, Processor())
         self._model = model
         self._cases = model.cases.reshape(-1, 1, 1)

@@ -13,6 +13,7 @@ from scipy import sparse
 
 from pebblpy.compiled import kernel
 
+from .batch import check_room
 from .model import Floats, Ising, Spins
 from .polynomial import Polynomial
 from .processor import Array, add_floats, own_vectors, processor_for
@@ -30,6 +31,7 @@ class Slopes(ABC):
     """About the nanoseconds of one call."""
 
     def __init__(self, size: int, replicas: int, run: Run) -> None:
+        check_room(size, replicas)
         self.shape = size, replicas
         self.processor = processor_for(run.device)
         self._slopes = self.zeros()

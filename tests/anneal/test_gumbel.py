@@ -100,3 +100,14 @@ def test_it_finds_the_published_independent_set_of_cora():
 def test_bad_settings_are_refused(settings):
     with pytest.raises(pebblpy.InputError, match=f"{next(iter(settings))} must be"):
         GumbelSampler(**settings)
+
+
+@pytest.mark.parametrize("terms", [{"abc": 0}, {"abc": 0, "": 2}])
+def test_a_polynomial_may_be_flat(terms):
+    found = GumbelSampler().sample_poly(dimod.BinaryPolynomial(terms, "SPIN"), num_sweeps=5)
+    assert found.first.energy == terms.get("", 0)
+
+
+def test_a_batch_that_is_too_large_is_refused():
+    with pytest.raises(pebblpy.InputError, match="over the method's limit"):
+        GumbelSampler(2**16).sample(dimod.BQM(5000, "SPIN"))
