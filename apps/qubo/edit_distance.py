@@ -78,9 +78,9 @@ class EditDistance(Formulation[Matching]):
         guess = min(map(self.polish, self._guesses()), key=self.score)
         if (value := self.score(guess)) >= answer.value:
             return answer
-        target = keywords.get("target")
-        reached = value <= (self.bound if target is None else target)
-        answer = replace(answer, status="target") if reached else answer
+        target = self.bound if keywords.get("target") is None else keywords["target"]
+        if target is not None and self.reaches(value, target):
+            answer = replace(answer, status="target")
         return replace(answer, value=value, solution=guess, info={**answer.info, "guessed": True})
 
     def model(self) -> dimod.BQM:

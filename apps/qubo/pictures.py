@@ -105,8 +105,9 @@ def _edits(formulation: EditDistance, solution: Any, figure: Any) -> str:
     panels = figure.subplots(1, 2, sharex=True, sharey=True)
     for axes, (graph, at), own in zip(panels, sides, edges, strict=True):
         for colour, some in ((PLAIN, edges[0] & edges[1]), (RED, own - (edges[0] & edges[1]))):
-            Sketch(axes, points).edges(np.array([edge[:2] for edge in some], np.intp), colour)
-            Sketch(axes, points).loops([u for u, v, _ in some if u == v], colour)
+            lines = np.array([edge[:2] for edge in some], np.intp).reshape(-1, 2)
+            Sketch(axes, points).edges(lines, colour)
+            Sketch(axes, points).loops(lines[lines[:, 0] == lines[:, 1], 0], colour)
         kept = [node in nodes[0] & nodes[1] for node in zip(at, graph.labels, strict=True)]
         Sketch(axes, points[at]).nodes(np.where(kept, FAINT, RED), graph.nodes)
     return "Matched nodes have the same place, and red is edited. Distance"

@@ -48,7 +48,7 @@ class Sketch:
             for line, weight in zip(lines, weights, strict=True):
                 self._write(line.mean(axis=0), f"{weight:.3g}", backgroundcolor="white", zorder=1.5)
 
-    def loops(self, nodes: Sequence[int], colour: str) -> None:
+    def loops(self, nodes: Integers, colour: str) -> None:
         """Each as a ring around its node."""
         self._axes.scatter(*self._places[nodes].T, s=520, c="none", edgecolors=colour)
 
