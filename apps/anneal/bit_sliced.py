@@ -1,5 +1,7 @@
 """Quasi-greedy search on 3R3X, with a replica in each bit of a vector."""
 
+from typing import Any
+
 import numpy as np
 
 from pebblpy.compiled import kernel
@@ -13,7 +15,7 @@ from .vectors import LANES, both, differ, load, store
 from .xorshift import advance, below
 
 DEGREE = 3
-WORDS = {"cpu": (LANES, np.int16), "gpu": (2**14, np.int64)}
+WORDS: dict[str, tuple[int, Any]] = {"cpu": (LANES, np.int16), "gpu": (2**14, np.int64)}
 """How many words hold a spin's replicas, and of which type."""
 MOST_WORDS = 2**22
 """For all spins together. A large model gets fewer replicas, down to one vector of them."""

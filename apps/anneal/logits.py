@@ -153,7 +153,8 @@ def _relax(logits: Array, noise: Array, coldness: float, samples: Array) -> None
 def _half_tanh(x: float) -> float:
     """tanh(x / 2), within 0.001. Unlike the library's, it compiles to vector instructions."""
     one = np.float32(1)
-    power: Any = one + min(abs(x), np.float32(15)) * np.float32(1 / 2**SQUARINGS)
+    size: Any = min(abs(x), np.float32(15))
+    power = one + size * np.float32(1 / 2**SQUARINGS)
     for _ in range(SQUARINGS):
         power *= power
     return math.copysign((power - one) / (power + one), x)

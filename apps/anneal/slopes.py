@@ -103,7 +103,7 @@ class PolynomialSlopes(Slopes):
         stretch_and_shift = [0.5, 0.5] if model.binary else [1, 0]
         prefixes = np.zeros((orders.max(initial=1), replicas))
         singles = (np.asarray(each, np.float32) for each in (weights, stretch_and_shift, prefixes))
-        terms = model.starts, model.variables.astype(np.int32)
+        terms: tuple[Array, ...] = model.starts, model.variables.astype(np.int32)
         self._terms = [self.processor.put(array) for array in (*terms, *singles)]
         self.work = 0.2 * replicas * (len(weights) + model.size)
 
