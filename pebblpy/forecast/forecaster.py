@@ -34,12 +34,12 @@ NARROWEST_FIRST, GENERATIONS_AHEAD = 6, 5
 """The first probe may go down to this width, to keep time for so many more generations."""
 PROBE_ERROR = 1.5
 """In natural logarithms, at a width of 1. It falls with the root of the width."""
-REPLAY_ERROR = 0.42
+REPLAY_ERROR = 0.5
 """In natural logarithms too, for each factor of 8 between the nodes seen and the nodes left."""
 SLOW = 3000
 """Nodes a second. Below this, probes are long in coming, and many expansions are on record."""
 FEWEST_PROBED_NODES = 100
-"""While replays serve, no probe starts before there is time for so many."""
+"""While replays may serve, no probe starts before there is time for so many."""
 FASTEST_PACE = 0.15
 """Rank 0 spends the share of all workers, and of the run to come, at up to this pace."""
 PRESUMED_SECONDS = 13.0
@@ -128,7 +128,7 @@ class Forecaster:
             hope = max(hope, (at.cutoff - at.bound) / 2)
         self._outlook.replayed = replayed = _replay(at, picks, sample, hope)
         affordable = self._allowance(self._rank.seconds) * self._speed() >= FEWEST_PROBED_NODES
-        if replayed and not affordable:
+        if not affordable and (replayed or sample.expanded < FEWEST_PROBED_NODES):
             self._probing = None
         elif not self._probing and all(pick.node is not None for pick in picks):
             self._probing = self._probe(at, picks, hope)

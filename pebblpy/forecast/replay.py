@@ -20,10 +20,6 @@ STEPS = 32
 """Gaps are rounded to so many steps."""
 NEAREST_BY_DEPTH, NEAREST_BY_GAP = 24, 8
 MOST_UNSEEN_LEVELS = 100
-SURE_TO_CLOSE = 0.1
-"""Bounds tend to work harder near the cutoff. So below the narrowest gap that was seen, the chance
-of children is taken to fall, to none at this share of that gap.
-"""
 
 
 def replayed_nodes(picks: list[Pick], expansions: list[Expansion], cutoff: float) -> float:
@@ -51,9 +47,11 @@ def replayed_nodes(picks: list[Pick], expansions: list[Expansion], cutoff: float
         total += sum(counts := levels.pop(depth))
         for gap, count in enumerate(counts):
             alike = _nearest(fates, gap) if count > 1e-4 * total else []
-            branching = count * min((gap / narrowest - SURE_TO_CLOSE) / (1 - SURE_TO_CLOSE), 1)
+            # Bounds tend to work harder near the cutoff, so below all the gaps that were seen,
+            # the chance of children is taken to fall with the gap.
+            branching = count * min(gap / narrowest, 1)
             for _, gain, children in alike:
-                if branching > 0 and children and gain < gap:
+                if children and gain < gap:
                     _add(levels[depth + 1], gap - gain, branching * children / len(alike))
     return total
 
