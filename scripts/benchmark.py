@@ -31,7 +31,6 @@ SECTIONS = {
     "annealers": "benchmark_anneal.py peers",
     "best-known": "benchmark_anneal.py best",
     "graphs": "benchmark_anneal.py graphs",
-    "spin-glasses": "benchmark_anneal.py sk",
     "xorsat": "benchmark_xorsat.py",
     "exact": "benchmark_exact.py",
     "formulations": "benchmark_formulations.py",

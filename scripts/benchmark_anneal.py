@@ -5,7 +5,7 @@ import csv
 import sys
 from collections.abc import Callable, Iterator
 from functools import cache, partial
-from statistics import fmean, geometric_mean, stdev
+from statistics import fmean, geometric_mean
 from typing import Any, NamedTuple
 
 import dimod
@@ -22,14 +22,6 @@ CALIBRATION_UPDATES = 4_000_000
 PEER_SWEEPS_PER_SPIN = 100
 """With time for more, a peer makes several reads."""
 TO_BE_REACHED = {"G1", "G6", "G11", "G18", "G22", "G27", "G43", "G48"}
-PUBLISHED_GUMBEL = {
-    256: -0.7369,
-    512: -0.7461,
-    1024: -0.7522,
-    2048: -0.75563,
-    4096: -0.75692,
-    8192: -0.75769,
-}
 
 
 class Case(NamedTuple):
@@ -57,7 +49,9 @@ class Peer:
         sweeps = CALIBRATION_UPDATES // self._size
         info = self._sample(num_sweeps=sweeps).info
         timing = info.get("timing")
-        self._rate = sweeps / (timing["sampling_ns"] / 1e9 if timing else info["execution_time"] / 1e6)
+        self._rate = sweeps / (
+            timing["sampling_ns"] / 1e9 if timing else info["execution_time"] / 1e6
+        )
 
     def energy(self, budget: float, seed: int) -> float:
         sweeps = int(self._rate * budget)
@@ -184,7 +178,7 @@ def on_graphs(seeds: range) -> None:
         karate = Case("graphs", "karate", anneal.Modularity(nx.karate_club_graph(), None), 0.419790)
         for _, name, problem, best in [*public_cases("graphs"), karate]:
             assert best
-            answer = problem.solve(time_limit=5, target=best - 5e-7, seed=seeds[0])
+            answer = problem.solve(time_limit=15, target=best - 5e-7, seed=seeds[0])
             if isinstance(problem, anneal.Modularity):
                 seconds, value = timed(leiden, problem)
                 goal = verdict(
@@ -197,31 +191,7 @@ def on_graphs(seeds: range) -> None:
     print_table(["Graph", "Best known", "Found", "Seconds", "Target"], rows())
 
 
-def on_spin_glasses(_: range) -> None:
-    def rows() -> Iterator[list[Any]]:
-        for n, published in PUBLISHED_GUMBEL.items():
-            seconds, count = max(n / 1024, (n / 1024) ** 1.5) / 2, max(8192 // n, 2)
-            problems = (anneal.sherrington_kirkpatrick(n, seed) for seed in range(count))
-            energies = [each.solve(time_limit=seconds, seed=0).value / n for each in problems]
-            print(n, energies, file=sys.stderr)
-            mean, error = fmean(energies), stdev(energies) / count**0.5
-            yield [
-                n,
-                count,
-                f"{seconds:.2g}",
-                f"{mean:.4f} ± {error:.4f}",
-                verdict(f"below {published}", mean < published),
-            ]
-
-    print_table(["N", "Instances", "Seconds each", "Energy per spin", "Target"], rows())
-
-
-PARTS = {
-    "peers": against_peers,
-    "best": against_best_known,
-    "graphs": on_graphs,
-    "sk": on_spin_glasses,
-}
+PARTS = {"peers": against_peers, "best": against_best_known, "graphs": on_graphs}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

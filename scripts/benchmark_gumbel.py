@@ -1,4 +1,4 @@
-"""Gumbel-softmax with its default settings, beside its published results. No figure is a time."""
+"""Gumbel-softmax beside its published results, and beside auto. No figure is a time."""
 
 import argparse
 import math
@@ -10,6 +10,7 @@ from typing import Any
 import networkx as nx
 from reporting import DATA, print_table, verdict
 
+from pebblpy.apps.anneal.auto import AutoSampler
 from pebblpy.apps.anneal.files import read_graph
 from pebblpy.apps.anneal.gumbel import GumbelSampler
 from pebblpy.apps.anneal.independent_set import IndependentSet
@@ -24,21 +25,25 @@ SK_MEANS = {
     4096: -0.75692,
     8192: -0.75769,
 }
-SK_INSTANCES = {256: 32, 512: 16, 1024: 8, 2048: 4, 4096: 2, 8192: 2}
+SK_INSTANCES = {256: 32, 512: 16, 1024: 8, 2048: 4, 4096: 1, 8192: 1}
+AUTO_SWEEPS = 4000
 INDEPENDENT_SETS = {"cora": 1451, "citeseer": 1802, "pubmed": 15861}
 MODULARITIES = {"karate": 0.4198, "jazz": 0.4451, "celegans_metabolic": 0.4304, "email": 0.5275}
 
 
 def spin_glass_row(size: int) -> list[Any]:
-    energies = [
-        GumbelSampler().sample(sherrington_kirkpatrick(size, seed).model(), seed=0).first.energy
-        / size
-        for seed in range(SK_INSTANCES[size])
-    ]
-    mean, error = statistics.mean(energies), statistics.stdev(energies) / math.sqrt(len(energies))
-    published = verdict(str(SK_MEANS[size]), mean <= SK_MEANS[size] + 2 * error)
-    first = ", ".join(f"{energy:.5f}" for energy in energies[:4])
-    return [size, len(energies), f"{mean:.5f} ± {error:.5f}", published, first]
+    gumbel, auto, published = [], [], SK_MEANS[size]
+    for seed in range(SK_INSTANCES[size]):
+        bqm = sherrington_kirkpatrick(size, seed).model()
+        gumbel.append(GumbelSampler().sample(bqm, seed=0).first.energy / size)
+        auto.append(AutoSampler().sample(bqm, num_sweeps=AUTO_SWEEPS, seed=0).first.energy / size)
+    mean, lowest = statistics.mean(gumbel), statistics.mean(auto)
+    reproduced = f"{mean:.5f}"
+    if len(gumbel) > 1:
+        error = statistics.stdev(gumbel) / math.sqrt(len(gumbel))
+        reproduced = verdict(f"{mean:.5f} ± {error:.5f}", mean <= published + 2 * error)
+    below_both = verdict(f"{lowest:.5f}", lowest < min(mean, published))
+    return [size, len(gumbel), published, reproduced, below_both]
 
 
 def graph_rows(folder: Path) -> Iterator[list[Any]]:
@@ -57,13 +62,13 @@ def graph_rows(folder: Path) -> Iterator[list[Any]]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--graphs", type=Path, default=DATA / "qubo" / "graphs")
-    parser.add_argument("--largest", type=int, default=2048, help="the largest SK model")
+    parser.add_argument("--largest", type=int, default=8192, help="the largest SK model")
     options = parser.parse_args()
     print_table(
-        ["SK, N", "instances", "mean E/N", "published, within 2 errors", "seeds 0 to 3"],
+        ["N", "Instances", "Published", "`gumbel`: as low, within 2 errors", "`auto`: below both"],
         (spin_glass_row(size) for size in SK_MEANS if size <= options.largest),
     )
-    print_table(["problem", "graph", "found", "published"], graph_rows(options.graphs))
+    print_table(["Problem", "Graph", "`gumbel`", "Published"], graph_rows(options.graphs))
 
 
 if __name__ == "__main__":

@@ -10,8 +10,8 @@ from . import xorshift
 from .batch import Batch
 from .model import Floats, Spins
 from .polynomial import Polynomial
-from .processor import Array, Processor, either, own_vectors
-from .vectors import LANES, both, differ, load, store
+from .processor import Array, Processor, own_vectors
+from .vectors import LANES, both, differ, either, load, store
 from .xorshift import advance, below
 
 DEGREE = 3

@@ -135,7 +135,9 @@ class Formulation(ABC, Generic[SolutionT]):
         interrupted = bool(limits.comm and together and limits.comm.allreduce(pebblpy.signalled()))
         result = pebblpy.on_root(limits.comm, lambda: answer(together or sample()))
         if result is None:
-            raise NoSolutionError(f"{name} found no feasible solution; allow it more time or reads")
+            raise NoSolutionError(
+                f"{name} found no feasible solution: there is none, or it needs more time or reads"
+            )
         return result
 
     def _with_defaults(
@@ -145,7 +147,8 @@ class Formulation(ABC, Generic[SolutionT]):
             raise InputError(f"{type(sampler).__name__} takes no keyword {min(unknown)!r}")
         given = {name: value for name, value in keywords.items() if value is not None}
         limited = given.keys() & {"time_limit", "num_reads", "num_sweeps"}
-        defaults = {} if limited else dict(effort)
+        is_service = hasattr(sampler, "paid")  # whose own defaults suit its price
+        defaults = {} if limited or is_service else dict(effort)
         if "workers" not in sampler.parameters:  # it may run elsewhere, and charge by the second
             defaults.pop("time_limit", None)
         return {"target": self.bound, **defaults, **given}

@@ -4,13 +4,12 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from llvmlite import ir
 from numpy.typing import NDArray
 
 from pebblpy.compiled import kernel
 
 from .run import Device
-from .vectors import LANES, _lane_by_lane
+from .vectors import LANES
 
 CACHE_LINE = 64
 
@@ -55,7 +54,3 @@ def processor_for(device: Device) -> Processor:
     from .gpu import Gpu
 
     return Gpu()
-
-
-either = _lane_by_lane("either", ir.IRBuilder.or_)
-add_floats = _lane_by_lane("add_floats", ir.IRBuilder.fadd)

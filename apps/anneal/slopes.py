@@ -16,9 +16,9 @@ from pebblpy.compiled import kernel
 from .batch import check_room
 from .model import Floats, Ising, Spins
 from .polynomial import Polynomial
-from .processor import Array, add_floats, own_vectors, processor_for
+from .processor import Array, own_vectors, processor_for
 from .run import Run
-from .vectors import load, multiply, splat, store
+from .vectors import add_floats, load, multiply, splat, store
 
 Singles = NDArray[np.float32]
 

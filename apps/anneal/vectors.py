@@ -87,8 +87,10 @@ def _accumulate(builder: Any, real: Any, whole: Any) -> Any:
 
 add = _lane_by_lane("add", ir.IRBuilder.add)
 both = _lane_by_lane("both", ir.IRBuilder.and_)
+either = _lane_by_lane("either", ir.IRBuilder.or_)
 differ = _lane_by_lane("differ", ir.IRBuilder.xor)
 negate_where = _lane_by_lane("negate_where", _negate_where)
+add_floats = _lane_by_lane("add_floats", ir.IRBuilder.fadd)
 multiply = _lane_by_lane("multiply", ir.IRBuilder.fmul)
 less = _lane_by_lane("less", _less)
 """A mask of the lanes in which an integer is below a float."""

@@ -1,5 +1,6 @@
 """`pebblpy tts`."""
 
+import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar
@@ -121,6 +122,7 @@ def tts(
 
 def _listed(text: str, convert: Callable[[str], T], option: str) -> list[T]:
     try:
-        return list(dict.fromkeys(convert(word.strip()) for word in text.split(",")))
+        words = re.split(r",(?![^,:]*=)", text)  # a method's settings stay with it
+        return list(dict.fromkeys(convert(word.strip()) for word in words))
     except ValueError:
         raise InputError(f"{option} takes numbers with commas between them, not {text!r}") from None
