@@ -17,13 +17,13 @@ from pebblpy.apps.hardness.parameters import Space
 from pebblpy.apps.hardness.portfolio import elapsed, par10
 from pebblpy.apps.qubo.exact import exact_problem
 
-ANNEALERS = ("sa", "pt", "rf", "sb", "eo")
-CUTOFF = 0.2
+ANNEALERS = ("sa:num_sweeps=200", "sa:num_sweeps=1500", "pt", "sb:num_sweeps=300")
+CUTOFF = 0.3
 CORES = 8
 SEARCHES = {
-    "knapsack": (60, ExactSearch(lambda path: knapsack.Knapsack(knapsack.read_instance(path)))),
+    "knapsack": (40, ExactSearch(lambda path: knapsack.Knapsack(knapsack.read_instance(path)))),
     "mma": (70, ExactSearch(lambda path: mma.DominanceMMA(mma.read_instance(path)))),
-    "mis": (130, ExactSearch(lambda path: exact_problem(read_formulation("mis", path)))),
+    "mis": (150, ExactSearch(lambda path: exact_problem(read_formulation("mis", path)))),
 }
 
 
@@ -34,12 +34,11 @@ class CheapFeatures(ExactSearch):
         return hardness.instance_features(self.load(path))
 
 
-def instances(folder: Path, kind: str, sizes: str, count: int, seed: int) -> list[str]:
-    generator, random = GENERATORS[kind], np.random.default_rng(seed)
-    space, paths = Space([f"size={sizes}", *generator.vary]), []
+def instances(folder: Path, kind: str, vary: list[str], count: int, seed: int) -> list[str]:
+    space, random, paths = Space(vary), np.random.default_rng(seed), []
     for number in range(count):
         paths.append(str(path := folder / f"{kind}-{seed}-{number}.txt"))
-        path.write_text(generator.text(seed=1000 * seed + number, **space.draw(random)))
+        path.write_text(GENERATORS[kind].text(seed=1000 * seed + number, **space.draw(random)))
     return paths
 
 
@@ -49,11 +48,29 @@ def timed(family: hardness.Family, paths: list[str], **options: object) -> hardn
     return hardness.read_runs(table)
 
 
+def graphs(folder: Path, count: int, seed: int) -> list[str]:
+    """For max-cut: small and large, sparse and dense."""
+    space = Space(["size=50..1000 log", "degree=3.0..100.0 log", "negative=0.0..0.6"])
+    random, paths = np.random.default_rng(seed), []
+    for number in range(count):
+        size, degree, negative = space.draw(random).values()
+        text = GENERATORS["maxcut"].text(size, 1000 * seed + number, degree / size, negative, 10)
+        paths.append(str(path := folder / f"graph-{seed}-{number}.txt"))
+        path.write_text(text)
+    return paths
+
+
+def annealers(paths: list[str]) -> Annealers:
+    """The targets come from short runs, so that most can be reached within the cut-off."""
+    (family := Annealers("maxcut")).warm_up(Job(paths[0], "auto", CUTOFF))
+    return Annealers("maxcut", {path: family.target(path, CUTOFF / 10) for path in paths})
+
+
 def selection(folder: Path, scale: float) -> list[tuple[str, str, str]]:
-    family, sets = Annealers("maxcut"), []
-    for seed, count in ((1, 70), (2, 40)):
-        paths = instances(folder, "maxcut", "30..400 log", round(scale * count), seed)
-        sets.append(timed(family, paths, solvers=ANNEALERS, cutoff=CUTOFF))
+    sets = []
+    for seed in (1, 2):
+        paths = graphs(folder, round(scale * 120), seed)
+        sets.append(timed(annealers(paths), paths, solvers=ANNEALERS, cutoff=CUTOFF))
     model, fresh = HardnessModel.train(sets[0]), sets[1]
     seconds, portfolio = fresh.solving_times, model.portfolio
     picks = portfolio.pick(model.encode(fresh.features))
@@ -70,12 +87,10 @@ def selection(folder: Path, scale: float) -> list[tuple[str, str, str]]:
 
 
 def tuning(folder: Path, scale: float) -> list[tuple[str, str, str]]:
-    family = Annealers("maxcut")
-    known = instances(folder, "maxcut", "150..250", max(round(scale * 10), 2), seed=3)
-    vary = ["num_sweeps=5..20000 log"]
-    tuned = hardness.tune(family, known, vary, solver="sa", cutoff=CUTOFF, trials=round(scale * 20))
-    paths = instances(folder, "maxcut", "150..250", round(scale * 30), seed=4)
-    fresh = timed(family, paths, solvers=["sa", tuned.solver], cutoff=CUTOFF)
+    known, paths = graphs(folder, round(scale * 12), 3), graphs(folder, round(scale * 40), 4)
+    vary, trials = ["num_sweeps=5..20000 log"], round(scale * 20)
+    tuned = hardness.tune(annealers(known), known, vary, solver="sa", cutoff=CUTOFF, trials=trials)
+    fresh = timed(annealers(paths), paths, solvers=["sa", tuned.solver], cutoff=CUTOFF)
     means = dict(zip(fresh.solvers, fresh.seconds.mean(axis=0), strict=True))
     return [
         (
@@ -87,9 +102,11 @@ def tuning(folder: Path, scale: float) -> list[tuple[str, str, str]]:
 
 
 def scheduling(folder: Path, scale: float) -> list[tuple[str, str, str]]:
-    family, sets = CheapFeatures(SEARCHES["mma"][1].load), []
+    family, sets = CheapFeatures(SEARCHES["mis"][1].load), []
     for seed in (5, 6):
-        paths = instances(folder, "mma", "40..80", round(scale * 80), seed)
+        paths = instances(
+            folder, "mis", ["size=100..170", "density=0.1..0.4"], round(scale * 80), seed
+        )
         sets.append(timed(family, paths, cutoff=2))
     predicted = HardnessModel.train(sets[0]).predict(sets[1].features)["seconds"]
     seconds, random = sets[1].seconds[:, 0], np.random.default_rng(0)
@@ -99,7 +116,7 @@ def scheduling(folder: Path, scale: float) -> list[tuple[str, str, str]]:
     )
     return [
         (
-            f"Scheduling: makespan of {len(seconds)} MMA jobs on {CORES} cores",
+            f"Scheduling: makespan of {len(seconds)} independent-set jobs on {CORES} cores",
             f"below arrival order's, {arrival:.3g} s",
             f"{ours:.3g} s (with true times: {hardness.schedule(seconds, CORES).makespan:.3g} s)",
         )
@@ -110,12 +127,14 @@ def generation(folder: Path, scale: float) -> list[tuple[str, str, str]]:
     rows = []
     for kind, (size, family) in SEARCHES.items():
         generator = GENERATORS[kind]
-        blind = instances(folder, kind, str(size), round(scale * 21), seed=7)
+        blind = instances(
+            folder, kind, [f"size={size}", *generator.vary], round(scale * 21), seed=7
+        )
         family.warm_up(Job(blind[0], "exact", CUTOFF))
         found = hardness.generate(
-            family, generator, size, count=3, trials=round(scale * 30), cutoff=0.7
+            family, generator, size, count=3, trials=round(scale * 50), cutoff=CUTOFF
         )
-        job, hard = Job(str(path := folder / "hard.txt"), "exact", cutoff=2, seed=9), []
+        job, hard = Job(str(path := folder / "hard.txt"), "exact", cutoff=1, seed=9), []
         for each in found.hardest:
             path.write_text(generator.text(size, each.seed, **each.parameters))
             hard.append(family.run(job).seconds)
@@ -124,7 +143,11 @@ def generation(folder: Path, scale: float) -> list[tuple[str, str, str]]:
             f"{np.median(hard) / median:.0f}x ({np.median(hard):.3g} s against {median:.3g} s)"
         )
         rows.append(
-            (f"Generation: {kind} of size {size}, timed afresh", "10x the median", measured)
+            (
+                f"Generation: {kind} of size {size}, timed afresh for up to 1 s",
+                "10x the median",
+                measured,
+            )
         )
     return rows
 

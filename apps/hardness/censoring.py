@@ -32,4 +32,4 @@ def impute(
 def tied_at_the_top(times: Floats) -> Mask:
     """Which runs look like time-outs: several that share the longest time, but not all."""
     top: Mask = times == times.max()
-    return top & (2 < top.sum() < top.size)
+    return top if 2 < top.sum() < top.size else np.zeros_like(top)

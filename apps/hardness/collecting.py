@@ -71,7 +71,7 @@ def collect(
         try:
             finished = _work(family, jobs, earlier, ledger, progress)
         except InputError:
-            pebblpy.on_root(comm, lambda: ledger.records() or ledger.remove())
+            pebblpy.on_root(comm, lambda: None if ledger.records() else ledger.remove())
             raise
         return pebblpy.on_root(comm, lambda: _save(output, earlier, ledger, finished))
 

@@ -64,4 +64,5 @@ class RankScale:
     def __call__(self, features: Floats) -> Floats:
         ranks = [np.interp(features[:, at], *knots) for at, knots in self.knots.items()]
         columns = [*ranks, *np.isnan(features[:, self.gappy]).T] or [np.zeros(len(features))]
-        return np.nan_to_num(np.column_stack(columns).astype(float), nan=0.5)
+        points = np.column_stack(columns).astype(float)
+        return np.where(np.isnan(points), 0.5, points)

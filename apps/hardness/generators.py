@@ -52,7 +52,8 @@ GENERATORS = {
     "sat": Generator(_formula, ("ratio=2.0..8.0",), ".cnf"),
     "knapsack": Generator(
         _knapsack,
-        (f"kind={','.join(knapsack.CLASSES)}", "largest=100..10000000 log", "fill=0.05..0.95"),
+        (f"kind={','.join(knapsack.CLASSES)}", "largest=100..1000000000000 log", "fill=0.05..0.95"),
+        max_size=5000,
     ),
     "mma": Generator(
         _observations,

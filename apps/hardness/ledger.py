@@ -50,8 +50,8 @@ class Ledger:
         pebblpy.on_root(self.comm, lambda: None)  # unlike allgather, it sleeps while it waits
         own = fault, pebblpy.signalled()
         faults, signals = zip(*(self.comm.allgather(own) if self.comm else [own]), strict=True)
-        for error in filter(None, faults):
-            raise error
+        if any(faults):
+            raise next(filter(None, faults))
         return not any(signals)
 
     def remove(self) -> None:

@@ -44,7 +44,12 @@ def model_json(model: HardnessModel) -> str:
         "features": model.levels,
         "groups": [{"solvers": solvers, **_pack(blend)} for solvers, blend in model.groups],
         "portfolio": model.portfolio
-        and {"presolvers": model.presolvers, **_pack(model.portfolio.regrets)},
+        and {
+            "presolvers": model.presolvers,
+            "single_best": model.solvers[model.portfolio.single_best],
+            "margin": model.portfolio.margin,
+            **_pack(model.portfolio.regrets),
+        },
     }
     return json.dumps(document, indent=1, ensure_ascii=False)
 
@@ -95,7 +100,10 @@ def _model(document: dict[str, Any]) -> HardnessModel:
     steps = [(solvers.index(name), float(seconds)) for name, seconds in saved["presolvers"]]
     if not all(0 < seconds < np.inf for _, seconds in steps):
         raise ValueError("a presolver's time must be above 0")
-    portfolio = Portfolio(_blend(saved, width, len(solvers)), steps)
+    if not 0 <= (margin := float(saved["margin"])) < np.inf:
+        raise ValueError("'margin' must be 0 or more")
+    single_best = solvers.index(saved["single_best"])
+    portfolio = Portfolio(_blend(saved, width, len(solvers)), steps, single_best, margin)
     return HardnessModel(levels, groups, solvers, portfolio)
 
 

@@ -16,6 +16,8 @@ PENALTY = 10
 """PAR10: an unsolved instance counts as this many cut-offs."""
 PRESOLVING_SHARES = (0.0, 0.02, 0.05)
 """Of the cut-off."""
+MARGINS = (0.0, 0.1, 0.3)
+"""In decades."""
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,9 @@ class Portfolio:
     regrets: Blend
     """Predicts each solver's log PAR10, less the mean over the solvers."""
     presolvers: Presolvers
+    single_best: int
+    margin: float
+    """By how much another solver must look better than the single best, to be picked."""
 
     @classmethod
     def fit(
@@ -42,16 +47,23 @@ class Portfolio:
         logs = np.log10(costs.clip(max(negligible, 1e-9)))
         regrets = logs - logs.mean(axis=1, keepdims=True)
         blend = Blend.fit(features, regrets, np.zeros(regrets.shape, bool), random, trees)
-        picks = blend.held_out.argmin(axis=1)
         shares = PRESOLVING_SHARES if presolve else (0.0,)
-        presolvers = min(
-            (_presolvers(seconds, share * cutoff) for share in shares),
-            key=lambda steps: float(par10(elapsed(seconds, picks, steps), cutoff).mean()),
-        )
-        return cls(blend, presolvers)
+        schedules = [_presolvers(seconds, share * cutoff) for share in shares]
+        single_best = int(costs.mean(axis=0).argmin())
+        options = [cls(blend, steps, single_best, m) for steps in schedules for m in MARGINS]
+
+        def held_out_cost(option: Portfolio) -> float:
+            taken = elapsed(seconds, option._least(blend.held_out), option.presolvers)
+            return float(par10(taken, cutoff).mean())
+
+        return min(options, key=held_out_cost)
 
     def pick(self, features: Floats) -> Picks:
-        picks: Picks = self.regrets.predict(features)[0].argmin(axis=1)
+        return self._least(self.regrets.predict(features)[0])
+
+    def _least(self, regrets: Floats) -> Picks:
+        is_single_best = np.arange(regrets.shape[1]) == self.single_best
+        picks: Picks = (regrets - self.margin * is_single_best).argmin(axis=1)
         return picks
 
 

@@ -59,7 +59,7 @@ class RuntimeRidge(RegressorMixin, TableEstimator):  # type: ignore[misc]
 
 
 def _products(points: Floats, terms: list[Term]) -> Floats:
-    return np.column_stack([points[:, term].prod(axis=1) for term in terms])
+    return np.array([points[:, term].prod(axis=1) for term in terms]).T
 
 
 def _select(points: Floats, times: Floats, most: int) -> list[Term]:

@@ -131,7 +131,7 @@ def _features(table: Table, others: Sequence[str]) -> pd.DataFrame:
     taken = {*others, instance_column(table), *(named(table, role) for role in ROLES)}
     columns = {name: column for name, column in table.columns.items() if name not in taken}
     frame = replace(table, columns=columns).frame
-    for name in frame.select_dtypes("category"):
+    for name in frame.select_dtypes("category").columns:
         if frame[name].nunique() > max(MAX_LEVELS, len(frame) / 2):
             table.warn(name, "left out, as its values are text that seldom repeats")
             frame = frame.drop(columns=name)
@@ -169,4 +169,4 @@ def read_features(path: PathLike, levels: Levels, reading: Reading | None = None
     if not kinds:
         raise InputError(f"{path}: it has none of the model's features, such as {min(levels)!r}")
     known = {name: categories for name, categories in levels.items() if categories}
-    return table.select(kinds, known).set_axis(_instances(table))
+    return table.select(kinds, known).set_index(pd.Index(_instances(table)))

@@ -87,7 +87,8 @@ class Runs:
     def log_times(self) -> Floats:
         """A time of zero was below the timer's resolution, so it counts as half the least other."""
         positive = self.seconds[self.seconds > 0]
-        return np.log10(self.seconds.clip(positive.min() / 2 if positive.size else 1e-3))
+        logs: Floats = np.log10(self.seconds.clip(positive.min() / 2 if positive.size else 1e-3))
+        return logs
 
     @property
     def cutoff(self) -> float:
@@ -102,8 +103,7 @@ class Runs:
     @property
     def comparable(self) -> Mask:
         """The rows on which there are several solvers, and all were run."""
-        complete: Mask = ~np.isnan(self.seconds).any(axis=1)
-        return complete & (len(self.solvers) > 1)
+        return np.asarray(~np.isnan(self.seconds).any(axis=1) & (len(self.solvers) > 1))
 
 
 def _check_size(source: str, count: int, most: int, what: str) -> None:

@@ -96,7 +96,8 @@ def _degrees(out: csr_array, back: csr_array, random: np.random.Generator) -> In
     """How many nodes lie two steps from each of a sample, as large as the budget allows."""
     sample = out[random.permutation(out.shape[0])[:SAMPLED_NODES]]
     affordable = np.searchsorted((sample @ np.diff(back.indptr)).cumsum(), BUDGET) + 1
-    return np.diff((sample[:affordable] @ back).indptr)
+    degrees: Integers = np.diff((sample[:affordable] @ back).indptr)
+    return degrees
 
 
 def _repeats(incidence: Incidence, most: int) -> int:

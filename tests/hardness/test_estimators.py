@@ -114,6 +114,13 @@ def test_the_selector_picks_by_features_and_presolves_what_they_do_not_tell():
     assert -selector.score(size[:, None], seconds) < 300
 
 
+def test_the_selector_keeps_to_the_single_best_when_its_rival_is_a_gamble():
+    noise, luck = uniform(100, 3), uniform(100, 1, seed=1)[:, 0]
+    seconds = np.column_stack([np.full(100, 20), np.where(luck < 0.8, 10, 100)])
+    selector = Selector(cutoff=100, n_estimators=10).fit(noise, seconds)
+    assert not selector.predict(uniform(50, 3, seed=2)).any()
+
+
 def test_presolvers_and_features_are_paid_for():
     seconds = np.array([[1, 50], [9, 50], [9, np.inf]])
     assert list(elapsed(seconds, np.ones(3, int), [(0, 2.0)], 0.5)) == [1, 52.5, np.inf]
