@@ -7,6 +7,7 @@ import json
 import pickle
 import re
 import unittest
+from fractions import Fraction
 from unittest import mock
 
 import dimod
@@ -22,10 +23,11 @@ import pebblpy
 from pebblpy.apps.anneal.files import read_formulation
 from pebblpy.apps.anneal.independent_set import IndependentSet
 from pebblpy.apps.anneal.problems import MaxCut, Qubo
-from pebblpy.apps.qubo.exact import ExactSampler, exact_problem, set_search
+from pebblpy.apps.qubo.exact import ExactSampler, exact_problem, set_search, spin_search
 from pebblpy.apps.qubo.exact.flows import Roof, cycle_bound
 from pebblpy.apps.qubo.exact.semidefinite import Relaxation
 from pebblpy.apps.qubo.exact.spins import signs
+from pebblpy.apps.qubo.exact.visit import BEYOND, Node, Visit
 from tests import support
 
 COEFFICIENTS = {
@@ -40,6 +42,7 @@ COEFFICIENTS = {
 SPIN_THRESHOLDS = [
     {"listing.SPINS_PER_BLOCK": 3, "listing.MOST_BLOCKS": 2},
     {"listing.MOST_SPINS": 2},
+    {"listing.MOST_SPINS": 2, "spin_search.LARGEST_UNSCOUTED": 0},
     {"listing.MOST_SPINS": 2, "spin_search.MOST_ROUNDS": 1, "spin_search.FRUITLESS_PROBES": 0},
     {"listing.MOST_SPINS": 2, "spin_search.LARGEST_RELAXED": 0},
 ]
@@ -103,7 +106,7 @@ def solve_case(case, thresholds, **options):
         result = pebblpy.solve(problem, **options)
     for value, solution in result.solutions:
         assert formulation.check(solution)
-        assert value == formulation.score(solution)
+        assert abs(value - formulation.score(solution)) <= problem.tolerance / 3
     assert len({str(solution) for _, solution in result.solutions}) == len(result.solutions)
     assert problem.tolerance <= 1e-12 * np.abs(values).max() * len(values)
     assert problem.tolerance == 0 or case[1] in ("real", "tiny", "huge")
@@ -193,6 +196,33 @@ def test_the_roof_leaves_no_doubt_in_a_bipartite_graph():
 def test_separate_parts_of_a_cut_add_up():
     graph = nx.disjoint_union_all([nx.petersen_graph(), nx.complete_graph(27), nx.heawood_graph()])
     assert pebblpy.solve(exact_problem(MaxCut(graph), None)).value == 12 + 13 * 14 + 21
+
+
+def test_a_list_on_a_large_sparse_graph_begins_with_what_presolve_proves():
+    tree = nx.random_labeled_tree(1100, seed=1)
+    result = pebblpy.solve(exact_problem(MaxCut(tree), None), best=3, node_limit=1)
+    assert result.value == result.bound == 1099
+
+
+@patched({"listing.MOST_SPINS": 2})
+def test_a_node_whose_time_ran_out_in_its_last_round_can_be_resumed():
+    graph = exact_problem(MaxCut(nx.complete_graph(20)), None)._graph
+    start = Relaxation(graph, None).start._replace(rounds=spin_search.MOST_ROUNDS)
+    visit = Visit(Node.root(20)._replace(start=start), graph, BEYOND, enumerating=True)
+    assert len(spin_search.expand(visit)) == 2
+
+
+def test_a_long_sum_of_decimals_does_not_carry_the_bound_past_the_optimum():
+    size, spins = 3000, np.arange(3000)
+    chain = spins[1:], spins[:-1], np.full(size - 1, -0.62)
+    bqm = dimod.BQM.from_numpy_vectors(np.full(size, -0.62), chain, 0, "BINARY")
+    problem = exact_problem(Qubo(bqm), None)
+    assert pebblpy.solve(problem).bound <= -0.62 * (2 * size - 1) + problem.tolerance
+
+
+def test_a_model_of_python_numbers():
+    bqm = dimod.BQM({"a": Fraction(1, 4), "b": -2}, {"ab": -1}, 0, "BINARY", dtype=object)
+    assert ExactSampler().sample(bqm).first.energy == -2.75
 
 
 def test_loops_and_empty_graphs():

@@ -1,5 +1,6 @@
 """The three formulations as exact problems."""
 
+import math
 from collections.abc import Hashable, Iterator
 from typing import Any
 
@@ -66,6 +67,7 @@ class ExactQubo(_SpinProblem[dict[Hashable, int]]):
             raise InputError("exact search takes only quadratic models: see dimod.make_quadratic")
         self._labels, self._low = list(bqm.variables), min(bqm.vartype.value)
         linear, (rows, columns, biases), offset = bqm.to_numpy_vectors(self._labels)
+        self._terms = linear, rows, columns, biases, offset
         scale = Scale.fitting(linear, biases, offset)
         fields, weights, constant = scale.whole(linear), scale.whole(biases), scale.whole(offset)
         if bqm.vartype is dimod.BINARY:
@@ -82,6 +84,13 @@ class ExactQubo(_SpinProblem[dict[Hashable, int]]):
     def solution_of(self, state: Spins) -> dict[Hashable, int]:
         values = np.where(state[1:] == state[0], 1, self._low)
         return dict(zip(self._labels, values.tolist(), strict=True))
+
+    def _scored(self, solution: dict[Hashable, int]) -> tuple[float, dict[Hashable, int]]:
+        """The errors of dimod's running sum would outgrow the tolerance on a large model."""
+        linear, rows, columns, biases, offset = self._terms
+        x = np.array([solution[label] for label in self._labels], np.int8)
+        terms = np.hstack([linear * x, biases * (x[rows] * x[columns]), offset])
+        return math.fsum(terms[terms != 0].tolist()), solution
 
 
 class ExactMaxCut(_SpinProblem[list[Hashable]]):

@@ -24,7 +24,7 @@ class Scale:
 
     @classmethod
     def fitting(cls, *coefficients: ArrayLike) -> "Scale":
-        data = np.concatenate([np.ravel(each) for each in coefficients], dtype=np.float64)
+        data = np.concatenate([np.asarray(each, np.float64).ravel() for each in coefficients])
         check_finite(data)
         exponent = math.frexp(np.abs(data).sum())[1] - BITS
         coarse = exponent + BITS - BITS_OF_A_DOUBLE

@@ -51,13 +51,8 @@ def _optimise(visit: Visit) -> list[Node]:
 def _enumerate(visit: Visit) -> list[Node]:
     """Reductions give the bound and a solution, but the children come from the whole graph."""
     graph: ConflictGraph = visit.graph
-    inner = Visit(Node.root(graph.size), graph, visit.cutoff)
-    _optimise(inner)
-    visit.raise_bound(min(inner.bound, inner.cutoff))
     priorities = graph.degrees
-    if inner.found:
-        state = inner.found[-1][1]
-        visit.offer(state[None])
+    if (state := visit.scout(_optimise)) is not None:
         priorities = priorities + graph.size * (state > 0)
     return _without_and_with(visit, priorities) if graph.size > 1 else []
 

@@ -12,6 +12,8 @@ from .spins import Integers, SpinGraph, merger
 from .visit import Node, Visit, smaller_parts, solve_part
 
 LARGEST_RELAXED = 1024
+LARGEST_UNSCOUTED = 256
+"""Past this, an enumeration would be slow to find the optimum that presolve may give at once."""
 DENSE_DEGREE, STRONG_HUB = 16, 4
 """In a dense graph, roof duality is of use only if the hub is far stronger than the rest."""
 FRUITLESS_PROBES = 4
@@ -24,7 +26,9 @@ ROUNDINGS = 8
 
 
 def expand(visit: Visit) -> list[Node]:
-    visit.apply((_merge_heavy_edges, list_states, _use_roof, _solve_parts))
+    _presolve(visit)
+    if visit.enumerating and visit.graph.size > LARGEST_UNSCOUTED and not visit.over:
+        visit.scout(_presolve)
     if visit.over:
         return [visit.node]
     if visit.graph.size <= LARGEST_RELAXED and visit.graph.couplings.nnz:
@@ -41,6 +45,10 @@ def warm_up() -> None:
     Relaxation(triangle, None).tighten()
     descended(triangle.ising, np.ones((1, 3), np.int8))
     list_states(Visit(Node.root(3), triangle, cutoff=0))
+
+
+def _presolve(visit: Visit) -> None:
+    visit.apply((_merge_heavy_edges, list_states, _use_roof, _solve_parts))
 
 
 def _merge_heavy_edges(visit: Visit) -> None:
@@ -127,18 +135,20 @@ def _tighten(visit: Visit, relaxation: Relaxation) -> bool:
     graph: SpinGraph = visit.graph
     before = None
     for _ in range(ENTRIES_PER_VISIT // graph.size**2):
-        if visit.over or relaxation.rounds == MOST_ROUNDS:
+        if visit.over:
             return False
         relaxation.tighten()
         visit.raise_bound(relaxation.bound)
         visit.offer(descended(graph.ising, relaxation.rounded(ROUNDINGS)))
+        if relaxation.rounds >= MOST_ROUNDS:
+            return False
         now = relaxation.estimate
         if before is not None:
             forecast = now + LOOKAHEAD * max(now - before, 0)
             if graph.round_up(forecast) < visit.cutoff:
                 return False
         before = now
-    return relaxation.rounds < MOST_ROUNDS
+    return True
 
 
 def _most_doubtful_pair(visit: Visit) -> tuple[int, int]:

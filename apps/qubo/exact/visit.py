@@ -81,6 +81,17 @@ class Visit:
         else:
             self.node, self.graph = self.node.merged(into), self.graph.merged(into)
 
+    def scout(self, optimise: Callable[["Visit"], object]) -> Spins | None:
+        """Take a bound and a state, for an enumeration, from rules that keep just one optimum."""
+        inner = Visit(Node.root(self.graph.size), self.graph, self.cutoff)
+        optimise(inner)
+        self.raise_bound(min(inner.bound, inner.cutoff))
+        if not inner.found:
+            return None
+        state = inner.found[-1][1]
+        self.offer(state[None])
+        return state
+
     def apply(self, rules: Iterable[Callable[["Visit"], None]]) -> None:
         """Apply the rules in turn, and begin again whenever one has made the graph smaller."""
         size = None
