@@ -35,11 +35,8 @@ class MixedInteger(pebblpy.Problem):
         self.source = Path(path).read_bytes()
         self.highs = read_model(path)
         model = self.highs.getLp()
-        self.names, self.costs, self.offset = (
-            model.col_names_,
-            np.array(model.col_cost_),
-            model.offset_,
-        )
+        self.names, self.offset = model.col_names_, model.offset_
+        self.costs = np.array(model.col_cost_)
         self.sense = "maximize" if model.sense_ == highspy.ObjSense.kMaximize else "minimize"
         self.worst = -math.inf if self.sense == "maximize" else math.inf
         self.integers = np.flatnonzero(
@@ -47,6 +44,7 @@ class MixedInteger(pebblpy.Problem):
         )
         self.lower = np.ceil(np.array(model.col_lower_)[self.integers] - INTEGRALITY)
         self.upper = np.floor(np.array(model.col_upper_)[self.integers] + INTEGRALITY)
+        self.leverage = largest_coefficients(model)[self.integers]
 
         self.highs.setOptionValue("solve_relaxation", True)
         self.highs.setOptionValue("presolve", "off")
@@ -71,13 +69,17 @@ class MixedInteger(pebblpy.Problem):
             raise RuntimeError(f"HiGHS ended an LP with the status {status.name}")
         basis, point = self.highs.getBasis(), np.array(self.highs.getSolution().col_value)
         packed = bytes(map(int, basis.col_status + basis.row_status))
-        return Node(node.ranges, packed, self.value(point), point)
+        solved = Node(node.ranges, packed, self.value(point), point)
+        # A warm start may leave a fixed variable a little off its value. A cold one does not.
+        if node.basis and (self.unsettled(solved) & np.equal(*self.box(node))).any():
+            return self.prepare(Node(node.ranges))
+        return solved
 
     def bound(self, node):
         return self.worst if self.has_ray and pebblpy.context().incumbent else node.value
 
     def solutions(self, node):
-        if self.fractions(node).max(initial=0) <= INTEGRALITY:
+        if not self.unsettled(node).any():
             point = node.point.copy()
             point[self.integers] = point[self.integers].round()
             named = {name: x for name, x in zip(self.names, point.tolist(), strict=True) if x}
@@ -86,13 +88,14 @@ class MixedInteger(pebblpy.Problem):
     def branch(self, node):
         lower, upper = self.box(node)
         fractions = self.fractions(node)
+        splittable = (lower < upper) & (self.unsettled(node) | pebblpy.context().enumerating)
         if fractions.max(initial=0) > INTEGRALITY:
             chosen = int(fractions.argmax())
             x = node.point[self.integers[chosen]]
             parts = [(lower[chosen], math.floor(x)), (math.ceil(x), upper[chosen])]
             parts = parts if x % 1 < 0.5 else parts[::-1]
-        elif pebblpy.context().enumerating and (lower < upper).any():
-            chosen = int((lower < upper).argmax())
+        elif splittable.any():
+            chosen = int(splittable.argmax())
             x = round(node.point[self.integers[chosen]])
             parts = [(x, x), (lower[chosen], x - 1), (x + 1, upper[chosen])]
         else:
@@ -129,8 +132,20 @@ class MixedInteger(pebblpy.Problem):
     def fractions(self, node):
         return abs(node.point[self.integers] - node.point[self.integers].round())
 
+    def unsettled(self, node):
+        """Which integers cannot just be rounded. In `x <= 1e7 y`, a y of 1e-7 is not 0."""
+        return self.fractions(node) * self.leverage > INTEGRALITY
+
     def value(self, point):
         return -self.worst if self.has_ray else float(self.costs @ point + self.offset)
+
+
+def largest_coefficients(model):
+    """For each variable, in its column or its cost, and at least 1."""
+    largest, matrix = np.maximum(np.abs(model.col_cost_), 1), model.a_matrix_
+    columns = np.repeat(np.arange(model.num_col_), np.diff(matrix.start_))
+    np.maximum.at(largest, columns, np.abs(matrix.value_))
+    return largest
 
 
 def read_model(path):

@@ -67,6 +67,15 @@ def test_unbounded_infeasible_and_continuous_models(text, value, best, tmp_path)
     assert (result.status, result.value) == ("infeasible" if value is None else "optimal", value)
 
 
+@pytest.mark.parametrize("big", ["1e7", "1e9", "1e12"])
+def test_a_big_m_does_not_pass_for_a_closed_switch(big, tmp_path):
+    rows = f"x + z >= 2\n x - {big} y <= 0"
+    text = f"Minimize\n 100 y + x + 30 z\nSubject To\n {rows}\nBinary\n y\nEnd"
+    (path := tmp_path / "m.lp").write_text(text)
+    assert pebblpy.solve(MixedInteger(path)).solutions == ((60, {"z": 2}),)
+    assert [value for value, _ in pebblpy.solve(MixedInteger(path), best=3).solutions] == [60, 102]
+
+
 def test_a_list_has_each_setting_of_the_integers_once():
     listed = pebblpy.solve(MixedInteger(support.ROOT / "tests/samples/manual/model.lp"), best=12)
     values = [
