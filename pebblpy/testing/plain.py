@@ -1,7 +1,7 @@
 """Expanding a node in plain Python, and watching that no method changes it."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import reduce
 from numbers import Real
 from typing import Any
@@ -68,8 +68,10 @@ class PlainExpander(Expander):
         return bound, [] if pruned else watched("branch()", self._children)
 
     def _offer_solutions(self, node: Any) -> None:
-        for value, solution in self.problem.solutions(node) or ():
-            self.witness.offer(value, solution)
+        for pair in self.problem.solutions(node) or ():
+            if not isinstance(pair, Iterable):
+                raise ProblemError(f"solutions() gave {pair!r:.80}. Yield (value, solution) pairs")
+            self.witness.offer(*pair)
 
     def _children(self, node: Any) -> list[Child]:
         born = [(child, self._state(child, child)) for child in self.problem.branch(node) or ()]

@@ -20,6 +20,16 @@ class GreedyBound(Knapsack):
         return value
 
 
+class OffByOne(Knapsack):
+    def bound(self, node):
+        return super().bound(node) - 1
+
+
+class ReturnsOnePair(Knapsack):
+    def solutions(self, node):
+        return node[2], node[3]
+
+
 class HastyPruning(Knapsack):
     def branch(self, node):
         if pebblpy.context().promising(self.bound(node) - 400):
@@ -176,6 +186,22 @@ class LooksOutsideItsNode(Knapsack):
     def solutions(self, node):
         yield from super().solutions(node)
         yield sum(worth for _, worth in self.items[1:4]), (1, 2, 3)
+
+
+class RestartsAtLeaves(Knapsack):
+    """A leaf's parent gives its packing, and the leaf one that has nothing to do with it."""
+
+    def solutions(self, node):
+        if node[0] < len(self.items):
+            for _, _, value, taken in self.branch(node):
+                yield value, taken
+        else:
+            taken = random.Random(str(node)).sample(range(len(self.items)), len(self.items) // 3)
+            if sum(self.items[item][0] for item in taken) <= self.capacity:
+                yield sum(self.items[item][1] for item in taken), tuple(sorted(taken))
+
+    def branch(self, node):
+        return [*super().branch(node)][::-1]
 
 
 class KeepsStatistics(Knapsack):

@@ -32,6 +32,7 @@ NAMES_A_NODE = r"\n  at root(/\d+)*, the node [(\[]\d+, "
         (faulty.GreedyBound(7), r"the bound \d+ is invalid: the solution"),
         (faulty.HastyPruning(7), "a plain solve ends with the value .* and misses"),
         (faulty.NanBound(7), r"bound\(\) returned nan. It must return a number, and -inf"),
+        (faulty.ReturnsOnePair(7), r"solutions\(\) gave 0. Yield \(value, solution\) pairs"),
         (faulty.EditsItsNode(7), r"bound\(\) changed the node in place"),
         (faulty.ReusesAChild(7), r"branch\(\) changed a child in place"),
         (faulty.PacksTooLittle(7), "does not survive packing: .* list of solutions changes"),
@@ -66,9 +67,15 @@ def test_the_path_leads_to_the_node_whose_bound_is_invalid():
     assert problem.bound(node) < Knapsack(7).bound(node)
 
 
-def test_an_invalid_bound_is_found_in_a_tree_too_large_to_walk():
+@pytest.mark.parametrize("problem", [faulty.GreedyBound(60), faulty.OffByOne(30)])
+def test_an_invalid_bound_is_found_in_a_tree_too_large_to_walk(problem):
     with pytest.raises(ProblemError, match="is invalid"):
-        check_problem(faulty.GreedyBound(60), time_limit=math.inf, node_limit=400)
+        check_problem(problem, time_limit=math.inf, node_limit=400)
+
+
+def test_a_breach_that_a_part_of_the_tree_cannot_settle_is_only_a_warning():
+    with pytest.warns(UserWarning, match="unless a solution may lie outside its node"):
+        check_problem(faulty.RestartsAtLeaves(30), time_limit=math.inf, node_limit=99, processes=0)
 
 
 @pytest.mark.parametrize("check", [check_problem, pebblpy.solve])
@@ -106,6 +113,7 @@ SOUND = {
     "pruning by the cutoff": lambda: faulty.PrunesByTheCutoff(6),
     "dominance": lambda: faulty.SkipsDominatedPackings(6),
     "local search": lambda: faulty.LooksOutsideItsNode(7),
+    "restarts": lambda: faulty.RestartsAtLeaves(6),
     "exchange": lambda: faulty.Learns(6),
     "compiled": lambda: faulty.Ones(faulty.NONE),
     "compiled example": lambda: CompiledKnapsack(6),
