@@ -20,6 +20,8 @@ STEPS = 32
 """Gaps are rounded to so many steps."""
 NEAREST_BY_DEPTH, NEAREST_BY_GAP = 24, 8
 MOST_UNSEEN_LEVELS = 100
+LEAST_GAIN = 0.5
+"""Of the mean. A bound that stood still tends to make up for it, and would multiply for ever."""
 
 
 def replayed_nodes(picks: list[Pick], expansions: list[Expansion], cutoff: float) -> float:
@@ -35,13 +37,14 @@ def replayed_nodes(picks: list[Pick], expansions: list[Expansion], cutoff: float
         _add(levels[pick.depth], (cutoff - pick.bound) / step, pick.weight)
     total, deepest = 0.0, max(levels)
     narrowest = max(min(cutoff - each.inherited_bound for each in seen) / step, 1e-9)
+    least_gain = LEAST_GAIN * fmean(e.bound - e.inherited_bound for e in seen if e.children > 1)
     while levels:
         depth = min(levels)
         if depth > deepest + MOST_UNSEEN_LEVELS or total > ENDLESS:
             return math.inf
         near = heapq.nsmallest(NEAREST_BY_DEPTH, seen, key=lambda each: abs(each.depth - depth))
         fates = sorted(
-            ((cutoff - inherited) / step, (bound - inherited) / step, children)
+            ((cutoff - inherited) / step, max(bound - inherited, least_gain) / step, children)
             for inherited, _, bound, children in near
         )
         total += sum(counts := levels.pop(depth))
@@ -58,7 +61,7 @@ def replayed_nodes(picks: list[Pick], expansions: list[Expansion], cutoff: float
 
 def _model_fits(seen: list[Expansion], cutoff: float) -> bool:
     """It is far off where bounds often stand still, or a node has many, unequal children."""
-    parents = [each for each in seen if each.children]
+    parents = [each for each in seen if each.children > 1]
     if len(parents) < FEWEST_PARENTS:
         return False
     stalled = (b - inherited < (cutoff - inherited) / STEPS / 2 for inherited, _, b, _ in parents)

@@ -124,15 +124,22 @@ def test_a_resumed_search_counts_the_earlier_runs(tmp_path):
     assert_foreseen(result, moments, 0.7)
 
 
-@pytest.mark.parametrize("keywords", [{}, {"gap": 0.01}, {"within_abs": 1}, {"order": "depth"}])
 @pytest.mark.parametrize(
-    "problem", [Knapsack(20, seed=3), Subset(16, 5, seed=1), Spoiling(10)], ids=type
+    ("problem", "keywords"),
+    [
+        (Knapsack(24, seed=0, spread=1000), {}),
+        (Knapsack(24, seed=0, spread=1000), {"gap": 0.001}),
+        (Knapsack(24, seed=0, spread=1000), {"order": "depth"}),
+        (Subset(18, 5, seed=1), {"best": 200}),
+        (Subset(18, 5, seed=1), {"within_abs": 2, "order": "best"}),
+        (Spoiling(10), {}),
+    ],
 )
 def test_probes_change_nothing_in_the_search(problem, keywords):
     result, _ = watched(problem, node_seconds=5e-3, forecast_share=0.5, **keywords)
     unwatched = pebblpy.solve(problem, **keywords)
     assert result.to_dict() | {"seconds": 0} == unwatched.to_dict() | {"seconds": 0}
-    assert result.statistics.ranks[0].forecasting or result.nodes < 50
+    assert result.statistics.ranks[0].forecasting > 0
 
 
 @settings(max_examples=15)
