@@ -1,6 +1,6 @@
 """Cross-validate the hardness models on six public tables, beside scikit-learn's plain models.
 
-No figure depends on the machine's load. It takes about five minutes on one core.
+No figure depends on the machine's load. It takes about four minutes on one core.
 """
 
 import argparse

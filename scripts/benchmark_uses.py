@@ -1,6 +1,6 @@
 """Measure what each use of a hardness model gains, on fresh instances of our own solvers.
 
-It needs a quiet machine, and takes about four minutes.
+It needs a quiet machine, and takes about three minutes.
 """
 
 import argparse

@@ -59,7 +59,8 @@ class RuntimeRidge(RegressorMixin, TableEstimator):  # type: ignore[misc]
 
 
 def _products(points: Floats, terms: list[Term]) -> Floats:
-    return np.array([points[:, term].prod(axis=1) for term in terms]).T
+    columns: Floats = np.column_stack([points[:, term].prod(axis=1) for term in terms])
+    return columns
 
 
 def _select(points: Floats, times: Floats, most: int) -> list[Term]:

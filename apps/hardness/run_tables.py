@@ -54,6 +54,9 @@ def read_runs(
             name = known.columns[known.columns.duplicated()][0]
             raise InputError(f"{features}: the column {name!r} is in {path} too")
     listed = _list_runs(table, times, cutoff)
+    if named(table, "solver") and not instance_column(table) and not known.empty:
+        # Only their features tell which of the solvers' runs were on the same instance.
+        listed["instance"] = pd.util.hash_pandas_object(known, index=False)
     return Runs.from_list(
         listed.reset_index(drop=True), known.iloc[listed.index].reset_index(drop=True), str(path)
     )
@@ -169,4 +172,5 @@ def read_features(path: PathLike, levels: Levels, reading: Reading | None = None
     if not kinds:
         raise InputError(f"{path}: it has none of the model's features, such as {min(levels)!r}")
     known = {name: categories for name, categories in levels.items() if categories}
-    return table.select(kinds, known).set_index(pd.Index(_instances(table)))
+    frame: pd.DataFrame = table.select(kinds, known).set_axis(_instances(table))
+    return frame

@@ -29,9 +29,10 @@ def test_long_wide_and_split_tables_give_the_same_runs(tmp_path):
     table[["instance", "size"]].drop_duplicates()[::-1].to_csv(tmp_path / "f.csv", index=False)
     text = table.drop(columns="size").to_csv(index=False)
     split = read(tmp_path, text, features=tmp_path / "f.csv", ignore=["shape"])
+    unnamed = read(tmp_path, table.drop(columns="instance").to_csv(index=False))
     assert list(long.features) == ["size", "shape"]
     assert long.censored.sum() == 8
-    for runs in (wide, split):
+    for runs in (wide, split, unnamed):
         assert runs.solvers == long.solvers == ["left", "right"]
         assert runs.seconds == pytest.approx(long.seconds)
         assert (runs.censored == long.censored).all()
