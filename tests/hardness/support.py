@@ -60,4 +60,6 @@ def runs_table(count=40):
 if __name__ == "__main__":  # the first rank is killed during its run of this number, if any
     comm = pebblpy.world()
     family = Pretend(int(sys.argv[2]) if pebblpy.launcher_rank() == 0 else None, signal.SIGKILL)
-    print(collect(family, map(str, range(1, 21)), sys.argv[1], comm=comm).runs, len(family.jobs))
+    runs = collect(family, map(str, range(1, 21)), sys.argv[1], comm=comm).runs
+    for counts in comm.gather((runs, len(family.jobs))) or ():
+        print(*counts)
