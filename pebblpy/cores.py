@@ -2,7 +2,10 @@
 
 import os
 import sys
+import threading
+from contextlib import AbstractContextManager, nullcontext
 from functools import cache
+from typing import Any
 
 _POOLS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "BLIS_NUM_THREADS")
 
@@ -17,6 +20,19 @@ def limit_library_threads() -> None:
     os.environ.setdefault("OMP_NUM_THREADS", "1")  # each of the others falls back on this one
     if "NUMBA_NUM_THREADS" not in os.environ:
         _limit_numba()
+
+
+def one_blas_thread() -> AbstractContextManager[object]:
+    """The setting is the whole process's, and only the thread that changed it can restore it."""
+    is_main = threading.current_thread() is threading.main_thread()
+    return _loaded_pools().limit(limits=1, user_api="blas") if is_main else nullcontext()
+
+
+@cache  # finding them takes milliseconds
+def _loaded_pools() -> Any:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()
 
 
 def _limit_numba() -> None:

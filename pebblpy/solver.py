@@ -2,10 +2,11 @@
 
 import copy
 from collections.abc import Callable
+from contextlib import nullcontext
 from numbers import Integral
 from typing import Any, Unpack
 
-from .cores import limit_library_threads
+from .cores import limit_library_threads, one_blas_thread
 from .errors import InputError
 from .fingerprint import digests_for_ranks
 from .memory import MemoryGauge
@@ -42,7 +43,8 @@ def solve(
     with catch_signals():
         if comm is None or ranks == 1:
             memory = MemoryGauge(options.memory_limit, 1)
-            return run_on_threads(workers, _rank_maker(problem, options, workers, memory))
+            with one_blas_thread() if workers > 1 else nullcontext():
+                return run_on_threads(workers, _rank_maker(problem, options, workers, memory))
         from .transport.mpi import MpiTransport
 
         limit_library_threads()

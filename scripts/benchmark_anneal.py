@@ -49,9 +49,8 @@ class Peer:
         sweeps = CALIBRATION_UPDATES // self._size
         info = self._sample(num_sweeps=sweeps).info
         timing = info.get("timing")
-        self._rate = sweeps / (
-            timing["sampling_ns"] / 1e9 if timing else info["execution_time"] / 1e6
-        )
+        seconds = timing["sampling_ns"] / 1e9 if timing else info["execution_time"] / 1e6
+        self._rate = sweeps / seconds
 
     def energy(self, budget: float, seed: int) -> float:
         sweeps = int(self._rate * budget)

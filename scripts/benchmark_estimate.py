@@ -1,8 +1,6 @@
 """Compare the live forecast and `estimate` with the true time, and print the tables as Markdown.
 
-The instances are of families on which the estimators were not tuned. Run it on a quiet machine.
-The exit status is 1 if a target is missed.
-"""
+The instances are of families on which the estimators were not tuned. Run it on a quiet machine."""
 
 import argparse
 import math
@@ -14,6 +12,7 @@ from typing import Any, NamedTuple
 import dimod
 import numpy as np
 from numpy.random import Generator
+from reporting import print_table, verdict
 
 import pebblpy
 from pebblpy.apps import knapsack, mma
@@ -184,7 +183,7 @@ def measure(case: Case) -> Outcome:
     )
 
 
-def report(outcomes: list[Outcome]) -> bool:
+def report(outcomes: list[Outcome]) -> None:
     def share(test: Callable[[Outcome], bool]) -> float:
         return statistics.fmean(map(test, outcomes))
 
@@ -198,14 +197,11 @@ def report(outcomes: list[Outcome]) -> bool:
         ("Range of `estimate` holds the time", share(lambda o: o.probed.covers), least_cover),
         ("Forecasts take under 2% of the run", share(lambda o: o.overhead < 0.02), 1.0),
     ]
-    print("\n| What | Share of instances | Target |\n|---|--:|---|")
-    for claim, measured, target in rows:
-        verdict = "met" if measured >= target else "MISSED"
-        print(f"| {claim} | {measured:.0%} | {target:.0%}, {verdict} |")
-    return all(measured >= target for _, measured, target in rows)
+    cells = ([what, f"{got:.0%}", verdict(f"{aim:.0%}", got >= aim)] for what, got, aim in rows)
+    print_table(["What", "Share of instances", "Target"], cells)
 
 
-def main() -> int:
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", default="", metavar="TEXT", help="the instances so named")
     only = parser.parse_args().only
@@ -213,16 +209,17 @@ def main() -> int:
         parser.error(f"no instance's name contains {only!r}")
     for family in {case.family for case in cases}:  # imports and compilation are not timed
         pebblpy.solve(Case(family, 20, 0).problem(), time_limit=0.1)
-    print("Estimates are of the whole time, as multiples of the true one.\n")
-    print("| Instance | Seconds | Nodes | Overhead | Live at a tenth | Halfway | `estimate` |")
-    print("|---|--:|--:|--:|---|---|---|")
     outcomes = []
     for case in cases:
-        outcomes.append(o := measure(case))
-        cells = f"{o.seconds:.1f}", f"{o.nodes:,}", f"{o.overhead:.1%}", o.live, o.halfway, o.probed
-        print(f"| {case}", *cells, sep=" | ", end=" |\n", flush=True)
-    return 0 if report(outcomes) else 1
+        outcomes.append(measure(case))
+        print(case, outcomes[-1], file=sys.stderr)
+    report(outcomes)
+    seconds, overheads = [o.seconds for o in outcomes], [o.overhead for o in outcomes]
+    print(
+        f"The {len(cases)} runs took {min(seconds):.1f} to {max(seconds):.0f} s, of which forecasts "
+        f"took {min(overheads):.1%} to {max(overheads):.1%}."
+    )
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()

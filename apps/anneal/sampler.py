@@ -11,6 +11,7 @@ import numpy as np
 
 import pebblpy
 from pebblpy import InputError
+from pebblpy.cores import one_blas_thread
 
 from .best import BestStates
 from .limits import Keywords, Limits
@@ -118,7 +119,9 @@ class Sampler(dimod.Sampler, dimod.PolySampler):  # type: ignore[misc]
 
 
 def _on_threads(work: Callable[[Run], T], runs: list[Run]) -> list[T]:
-    with ThreadPoolExecutor(len(runs)) as threads:
+    if len(runs) == 1:
+        return [work(runs[0])]
+    with one_blas_thread(), ThreadPoolExecutor(len(runs)) as threads:
         others = [threads.submit(work, run) for run in runs[1:]]
         try:
             return [work(runs[0]), *(other.result() for other in others)]

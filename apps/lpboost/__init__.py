@@ -1,7 +1,8 @@
 """A readable rule classifier: LPBoost, with maximum monomial agreement as its pricing problem."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from pebblpy.lazy import lazy_names
 
 from .conditions import Condition
 from .dataset import Dataset
@@ -46,11 +47,7 @@ __all__ = [
     "save_model",
 ]
 
-_SLOW_TO_IMPORT = {"Binarizer": "binarizer", "LPBoostClassifier": "classifier", "fit": "training"}
-
-
-def __getattr__(name: str) -> Any:
-    """Import these on first use, so that predicting waits for neither numba nor scikit-learn."""
-    if name not in _SLOW_TO_IMPORT:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f".{_SLOW_TO_IMPORT[name]}", __name__), name)
+# Predicting should wait for neither numba nor scikit-learn.
+__getattr__ = lazy_names(
+    __name__, {"Binarizer": "binarizer", "LPBoostClassifier": "classifier", "fit": "training"}
+)

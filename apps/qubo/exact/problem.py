@@ -11,11 +11,11 @@ import numpy as np
 
 import pebblpy
 from pebblpy import context
+from pebblpy.cores import one_blas_thread
 
 from ...anneal.finder import Encoding, Finder, Heuristic, Steps
 from ...anneal.formulation import Formulation, SolutionT
 from ...anneal.model import Spins
-from .blas import one_blas_thread
 from .scale import Scale
 from .visit import BEYOND, Expand, Node, Visit
 
