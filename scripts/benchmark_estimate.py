@@ -216,7 +216,7 @@ def main() -> None:
     report(outcomes)
     seconds, overheads = [o.seconds for o in outcomes], [o.overhead for o in outcomes]
     print(
-        f"The {len(cases)} runs took {min(seconds):.1f} to {max(seconds):.0f} s, of which forecasts "
+        f"The {len(cases)} runs took {min(seconds):.1f} to {max(seconds):.0f} s, and forecasts "
         f"took {min(overheads):.1%} to {max(overheads):.1%}."
     )
 

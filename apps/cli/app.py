@@ -10,12 +10,16 @@ import typer
 import pebblpy
 from pebblpy.cores import limit_library_threads
 
+from . import formulations, hardness
+from .anneal import anneal
 from .doctor import doctor
+from .estimate import estimate
 from .explain import explain
 from .fit import fit
 from .predict import predict
 from .simulate import simulate
 from .solve import solve
+from .tts import tts
 
 BAD_INPUT = 2
 
@@ -30,7 +34,12 @@ app.command()(fit)
 app.command()(predict)
 app.command()(explain)
 app.command()(solve)
+app.command()(estimate)
 app.command()(simulate)
+app.command()(anneal)
+app.command()(tts)
+app.add_typer(formulations.app)
+app.add_typer(hardness.app, name="hardness")
 app.command()(doctor)
 
 
