@@ -16,8 +16,8 @@ from reporting import print_table, verdict
 
 import pebblpy
 from pebblpy.apps import knapsack, mma
-from pebblpy.apps.anneal.problems import Qubo
-from pebblpy.apps.hardness.probe import estimate
+from pebblpy.apps.anneal.problems.unconstrained import Qubo
+from pebblpy.apps.hardness.estimates.probe import estimate
 from pebblpy.apps.qubo.exact import exact_problem
 
 Problem = pebblpy.BaseProblem[Any]

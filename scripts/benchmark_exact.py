@@ -20,10 +20,10 @@ from reporting import DATA, print_table, verdict
 from scipy import sparse
 
 import pebblpy
-from pebblpy.apps.anneal.files import read_formulation
-from pebblpy.apps.anneal.formulation import Formulation
-from pebblpy.apps.anneal.independent_set import IndependentSet
-from pebblpy.apps.anneal.problems import MaxCut, Qubo
+from pebblpy.apps.anneal.problems.files import read_formulation
+from pebblpy.apps.anneal.problems.formulation import Formulation
+from pebblpy.apps.anneal.problems.independent_set import IndependentSet
+from pebblpy.apps.anneal.problems.unconstrained import MaxCut, Qubo
 from pebblpy.apps.qubo.exact import exact_problem
 
 SECONDS_ALLOWED = {r"graphs/(cora|citeseer|pubmed)|bqp(50|100)-|gka\d+[abc]": 10, "g05_60": 120}

@@ -10,12 +10,12 @@ from typing import Any
 import networkx as nx
 from reporting import DATA, print_table, verdict
 
-from pebblpy.apps.anneal.auto import AutoSampler
-from pebblpy.apps.anneal.files import read_graph
-from pebblpy.apps.anneal.gumbel import GumbelSampler
-from pebblpy.apps.anneal.independent_set import IndependentSet
-from pebblpy.apps.anneal.modularity import Modularity
-from pebblpy.apps.anneal.problems import sherrington_kirkpatrick
+from pebblpy.apps.anneal.problems.files import read_graph
+from pebblpy.apps.anneal.problems.independent_set import IndependentSet
+from pebblpy.apps.anneal.problems.modularity import Modularity
+from pebblpy.apps.anneal.problems.unconstrained import sherrington_kirkpatrick
+from pebblpy.apps.anneal.samplers.auto import AutoSampler
+from pebblpy.apps.anneal.samplers.gumbel import GumbelSampler
 
 SK_MEANS = {
     256: -0.7369,

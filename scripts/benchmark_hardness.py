@@ -12,8 +12,8 @@ import pandas as pd
 from sklearn.model_selection import KFold
 
 from pebblpy.apps.hardness import Runs, RuntimeForest, RuntimeRidge, Selector, read_runs
-from pebblpy.apps.hardness.model import half_width
-from pebblpy.apps.hardness.portfolio import elapsed, par10
+from pebblpy.apps.hardness.models.model import half_width
+from pebblpy.apps.hardness.models.portfolio import elapsed, par10
 from pebblpy.apps.lpboost import Reading
 
 DATA = Path(__file__).resolve().parents[2] / "shared/data/hardness"

@@ -11,10 +11,10 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from pebblpy.apps import hardness, knapsack, mma
-from pebblpy.apps.anneal.files import read_formulation
+from pebblpy.apps.anneal.problems.files import read_formulation
 from pebblpy.apps.hardness import GENERATORS, Annealers, ExactSearch, HardnessModel, Job
-from pebblpy.apps.hardness.parameters import Space
-from pebblpy.apps.hardness.portfolio import elapsed, par10
+from pebblpy.apps.hardness.models.portfolio import elapsed, par10
+from pebblpy.apps.hardness.uses.parameters import Space
 from pebblpy.apps.qubo.exact import exact_problem
 
 ANNEALERS = ("sa:num_sweeps=200", "sa:num_sweeps=1500", "pt", "sb:num_sweeps=300")

@@ -10,8 +10,8 @@ from typing import Any
 from dwave.samplers import SimulatedAnnealingSampler
 from reporting import ROOT, print_table, verdict
 
-from pebblpy.apps.anneal.tts import Study, generated_3r3x, study
-from pebblpy.apps.anneal.tts_plot import plot
+from pebblpy.apps.anneal.tts.plot import plot
+from pebblpy.apps.anneal.tts.studies import Study, generated_3r3x, study
 
 PEER = "dwave-samplers' sa"
 PEER_BITS = 48

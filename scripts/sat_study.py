@@ -22,7 +22,7 @@ from pebblpy.apps.hardness import (
     random_formula,
     sat_features,
 )
-from pebblpy.apps.hardness.plots import draw_predictions
+from pebblpy.apps.hardness.models.plots import draw_predictions
 
 FOLDS = KFold(5, shuffle=True, random_state=0)
 

@@ -16,8 +16,8 @@ from .display import number
 from .shell import open_shell, to_json
 
 if TYPE_CHECKING:
-    from ..anneal.formulation import Answer, Formulation
-    from ..anneal.limits import Keywords
+    from ..anneal.core.limits import Keywords
+    from ..anneal.problems.formulation import Answer, Formulation
 
 DEFAULT_SECONDS = 5
 DEFAULT_SECONDS_WITH_TARGET = 60
@@ -54,7 +54,7 @@ def anneal(
     quiet: options.Quiet = False,
 ) -> None:
     """Find a good solution quickly, without a proof."""
-    from ..anneal.files import read_formulation
+    from ..anneal.problems.files import read_formulation
 
     if plot and kind.lower() not in PICTURED_KINDS:
         raise pebblpy.InputError(f"--plot is for {', '.join(PICTURED_KINDS)}, not {kind}")
@@ -92,7 +92,7 @@ def run_formulation(
 
     `effort` holds the limits of a run without `time_limit`, and `extra` gives further fields.
     """
-    from ..anneal.formulation import NoSolutionError
+    from ..anneal.problems.formulation import NoSolutionError
 
     if effort is None:
         aimless = keywords.get("target") is None

@@ -15,8 +15,8 @@ from .display import duration
 from .shell import open_shell
 
 if TYPE_CHECKING:
-    from ..hardness.model import HardnessModel
-    from ..hardness.probe import Estimate
+    from ..hardness.estimates.probe import Estimate
+    from ..hardness.models.model import HardnessModel
 
 COVERAGE = 0.8
 
@@ -51,8 +51,8 @@ def estimate(
 ) -> None:
     """Predict how long a search will take, and what to ask Slurm for."""
     allowed = options.checked(cast(pebblpy.Keywords, search | {"time_limit": time_limit}))
-    from ..hardness import probe
-    from ..hardness.slurm import slurm_request
+    from ..hardness.estimates import probe
+    from ..hardness.estimates.slurm import slurm_request
 
     with open_shell(as_json, quiet) as shell:
         learnt = _load(model) if model else None
@@ -78,7 +78,7 @@ def estimate(
 
 
 def _load(path: Path) -> "HardnessModel":
-    from ..hardness.model import HardnessModel
+    from ..hardness.models.model import HardnessModel
 
     return HardnessModel.load(path)
 

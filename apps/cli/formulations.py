@@ -16,8 +16,8 @@ from .reading import DATA_HELP, with_reading
 from .shell import log
 
 if TYPE_CHECKING:
-    from ..anneal.formulation import Answer
-    from ..anneal.model import Floats
+    from ..anneal.core.model import Floats
+    from ..anneal.problems.formulation import Answer
     from ..lpboost import Reading, Table
 
 app = Typer()
@@ -99,7 +99,7 @@ def tree(
     quiet: options.Quiet = False,
 ) -> None:
     """Find a light spanning tree with few edges at each node."""
-    from ..anneal.files import read_graph
+    from ..anneal.problems.files import read_graph
     from ..qubo import SpanningTree
 
     def read() -> SpanningTree:
@@ -142,7 +142,7 @@ def edit_distance(
     quiet: options.Quiet = False,
 ) -> None:
     """Find few insertions and deletions that turn one graph into another."""
-    from ..anneal.files import read_graph
+    from ..anneal.problems.files import read_graph
     from ..qubo import EditDistance
 
     def read() -> EditDistance:

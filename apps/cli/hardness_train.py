@@ -13,7 +13,7 @@ from .reading import with_reading
 from .shell import log, open_shell
 
 if TYPE_CHECKING:
-    from ..hardness.runs import Runs
+    from ..hardness.tables.runs import Runs
     from ..lpboost import Reading
 
 
@@ -48,7 +48,8 @@ def train(
     quiet: options.Quiet = False,
 ) -> None:
     """Learn run times from past runs, and say how well unseen instances are predicted."""
-    from ..hardness import HardnessModel, cross_validate, plots, read_runs
+    from ..hardness import HardnessModel, cross_validate, read_runs
+    from ..hardness.models import plots
 
     def work() -> None:
         if plot:

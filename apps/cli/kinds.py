@@ -87,7 +87,7 @@ def load(
         raise InputError(f"KIND must be {CHOICES}, not {kind!r}")
     problem = made_by(Path(path), factory, arguments, comm)
     if aid:
-        from ..anneal.aided import with_finder
+        from ..anneal.finders.aided import with_finder
 
         problem = with_finder(problem, aid["heuristic"])
     return Loaded(problem, pebblpy.clock())
@@ -100,7 +100,7 @@ def files_named(kind: str, arguments: list[str]) -> tuple[str, ...]:
 
 def _finder(kind: str, heuristic: str) -> Any:
     """Made first, so that a wrong name is refused at once, and imports are not timed."""
-    from ..anneal.finder import Finder
+    from ..anneal.finders.finder import Finder
 
     return heuristic if (kind.lower(), heuristic) == ("mma", "late") else Finder.of(heuristic)
 
@@ -137,7 +137,7 @@ def _load_knapsack(path: str, comm: "pebblpy.Communicator | None") -> Loaded:
 def _load_binary(
     kind: str, path: str, comm: "pebblpy.Communicator | None", aid: dict[str, Any]
 ) -> Loaded:
-    from ..anneal.files import read_formulation
+    from ..anneal.problems.files import read_formulation
     from ..qubo.exact import exact_problem
 
     formulation = pebblpy.on_root(comm, lambda: read_formulation(kind, path))

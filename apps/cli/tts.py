@@ -18,7 +18,7 @@ from .shell import open_shell, to_json
 from .tts_tables import contest_result, study_result
 
 if TYPE_CHECKING:
-    from ..anneal.tts import Instance
+    from ..anneal.tts.studies import Instance
 
 T = TypeVar("T")
 
@@ -70,8 +70,10 @@ def tts(
     quiet: options.Quiet = False,
 ) -> None:
     """Compare methods by their time to solution, or within a fixed time."""
-    from ..anneal import tts as library
-    from ..anneal import tts_contest, tts_files, tts_plot
+    from ..anneal.tts import contest as tts_contest
+    from ..anneal.tts import files as tts_files
+    from ..anneal.tts import plot as tts_plot
+    from ..anneal.tts import studies as library
 
     generated = kind.lower() == "3r3x"
     if generated == bool(files) or (generated and targets):

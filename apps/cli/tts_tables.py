@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 from .display import number
 
 if TYPE_CHECKING:
-    from ..anneal.tts import Study
-    from ..anneal.tts_contest import Standing
-    from ..anneal.tts_statistics import Fit, Point
+    from ..anneal.tts.contest import Standing
+    from ..anneal.tts.statistics import Fit, Point
+    from ..anneal.tts.studies import Study
 
 Result = tuple[dict[str, Any], str]
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import pebblpy
 
-from ..anneal.finder import Finder
+from ..anneal.finders.finder import Finder
 from .examples import Examples, Votes
 from .journal import Journal
 from .result import Account, PathPoint, Round, Status

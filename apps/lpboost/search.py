@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import pebblpy
 
-from ..anneal.finder import Finder
+from ..anneal.finders.finder import Finder
 from ..mma import DominanceMMA, Instance, Monomial
 
 COLUMNS_PER_ROUND = 25

@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from pebblpy import InputError
 
-from ..anneal.finder import Heuristic
+from ..anneal.finders.finder import Heuristic
 
 DEFAULT_MAX_RULES = 30
 DEFAULT_MAX_DEGREE = 4

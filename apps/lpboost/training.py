@@ -14,7 +14,7 @@ from threadpoolctl import threadpool_limits
 import pebblpy
 from pebblpy import clock, files
 
-from ..anneal.finder import Finder
+from ..anneal.finders.finder import Finder
 from ..mma import random_instance
 from .boosting import MAX_GAP
 from .columns import Integers, Values

@@ -7,7 +7,7 @@ import numpy as np
 
 from pebblpy import Pause, clock, context
 
-from ..anneal.finder import Encoding, Finder, Found, Heuristic, Steps
+from ..anneal.finders.finder import Encoding, Finder, Found, Heuristic, Steps
 from .covers import Covers
 
 LATE = "late"

@@ -7,7 +7,7 @@ from typing import Any
 
 from pebblpy import BaseProblem, context
 
-from ..anneal.finder import Heuristic, Steps
+from ..anneal.finders.finder import Heuristic, Steps
 from .annealer import Annealer
 from .covers import Covers
 from .instance import Instance, random_instance

@@ -4,7 +4,7 @@ from typing import Any
 
 from pebblpy.compiled import CompiledProblem, Words
 
-from ..anneal.finder import Heuristic
+from ..anneal.finders.finder import Heuristic
 from .annealer import LATE
 from .base import MonomialProblem
 from .expansion import expand

@@ -14,9 +14,9 @@ from numpy.typing import NDArray
 from pebblpy import context
 from pebblpy.compiled import Words
 
-from ..anneal.finder import Encoding
-from ..anneal.model import Spins
-from ..anneal.polynomial import Polynomial
+from ..anneal.core.model import Spins
+from ..anneal.core.polynomial import Polynomial
+from ..anneal.finders.finder import Encoding
 from .covers import Covers
 from .local_search import summit
 from .monomial import Monomial

@@ -8,7 +8,7 @@ import numpy as np
 from pebblpy import DivisibleProblem, context
 from pebblpy.compiled import Words
 
-from ..anneal.finder import Heuristic
+from ..anneal.finders.finder import Heuristic
 from .base import MonomialProblem
 from .bits import words_for
 from .classes import COMPLEMENTED, EXCLUDED, FREE, IN, NO_SPLIT, Finding, best_split

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 from pebblpy.lazy import lazy_names
 
 if TYPE_CHECKING:
-    from ..anneal.independent_set import IndependentSet
-    from ..anneal.modularity import Modularity
-    from ..anneal.problems import MaxCut
+    from ..anneal.problems.independent_set import IndependentSet
+    from ..anneal.problems.modularity import Modularity
+    from ..anneal.problems.unconstrained import MaxCut
     from .clusterers import QuboClusterer, TreeClusterer
     from .clustering import Clustering, KMeansClustering
     from .edit_distance import EditDistance
@@ -39,10 +39,10 @@ __getattr__ = lazy_names(
         "EditDistance": "edit_distance",
         "EditDistanceKernel": "graph_kernel",
         "ExactSampler": "exact.sampler",
-        "IndependentSet": ".anneal.independent_set",
+        "IndependentSet": ".anneal",
         "KMeansClustering": "clustering",
-        "MaxCut": ".anneal.problems",
-        "Modularity": ".anneal.modularity",
+        "MaxCut": ".anneal",
+        "Modularity": ".anneal",
         "QuboClusterer": "clusterers",
         "SpanningTree": "tree",
         "TreeClusterer": "clusterers",

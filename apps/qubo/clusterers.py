@@ -12,7 +12,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from pebblpy import InputError
 
-from ..anneal.formulation import Answer, Formulation
+from ..anneal.problems.formulation import Answer, Formulation
 from .clustering import Clustering, KMeansClustering
 from .points import centres, inertia, pair_sum
 from .terms import Integers

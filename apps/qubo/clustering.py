@@ -9,8 +9,8 @@ from numpy.typing import ArrayLike
 
 from pebblpy import InputError
 
-from ..anneal.formulation import Formulation, Sample, values_in
-from ..anneal.limits import Keywords
+from ..anneal.core.limits import Keywords
+from ..anneal.problems.formulation import Formulation, Sample, values_in
 from . import regrouping
 from .points import as_matrix, checked_cluster_count, distances_between, inertia, renumbered
 from .terms import Integers, Terms, check_interactions, qubo

@@ -12,8 +12,8 @@ from scipy.optimize import linear_sum_assignment
 
 from pebblpy.compiled import kernel
 
-from ..anneal.formulation import Answer, Formulation, Sample
-from ..anneal.graph import Graph
+from ..anneal.problems.formulation import Answer, Formulation, Sample
+from ..anneal.problems.graph import Graph
 from .labelled import ABSENT, Labelled, check_attributes
 from .matching_model import MatchingModel
 from .terms import Integers

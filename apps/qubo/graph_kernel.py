@@ -13,7 +13,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from pebblpy import InputError
 
-from ..anneal.model import Floats
+from ..anneal.core.model import Floats
 from .edit_distance import EditDistance
 from .labelled import Labelled, check_attributes
 

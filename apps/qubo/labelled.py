@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from pebblpy import InputError
 
-from ..anneal.graph import Graph
+from ..anneal.problems.graph import Graph
 from .points import as_matrix, symmetric
 from .terms import Integers
 

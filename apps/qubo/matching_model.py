@@ -3,7 +3,7 @@
 import dimod
 import numpy as np
 
-from ..anneal.formulation import Sample, values_in
+from ..anneal.problems.formulation import Sample, values_in
 from .terms import Integers, Terms, check_interactions, pairs_within, qubo
 
 MARGIN = 0.5

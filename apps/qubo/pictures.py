@@ -9,11 +9,11 @@ from pebblpy import InputError
 from pebblpy.files import PathLike
 
 from ..anneal.figures import figure_at
-from ..anneal.formulation import Formulation
-from ..anneal.graph import Graph
-from ..anneal.independent_set import IndependentSet
-from ..anneal.modularity import Modularity
-from ..anneal.problems import MaxCut
+from ..anneal.problems.formulation import Formulation
+from ..anneal.problems.graph import Graph
+from ..anneal.problems.independent_set import IndependentSet
+from ..anneal.problems.modularity import Modularity
+from ..anneal.problems.unconstrained import MaxCut
 from .clustering import Clustering, KMeansClustering
 from .edit_distance import EditDistance
 from .sketch import FAINT, PLAIN, RED, Sketch, colours, flattened, layout, tree_layout

@@ -9,7 +9,7 @@ from scipy.spatial.distance import pdist, squareform
 
 from pebblpy import InputError
 
-from ..anneal.model import Floats
+from ..anneal.core.model import Floats
 from .terms import Integers
 
 

@@ -6,8 +6,8 @@ import numpy as np
 
 from pebblpy.compiled import kernel
 
-from ..anneal.graph import Mask
-from ..anneal.model import Floats
+from ..anneal.core.model import Floats
+from ..anneal.problems.graph import Mask
 from .terms import Integers
 
 LEAST_GAIN = 1e-10

@@ -7,7 +7,7 @@ import numpy as np
 
 from pebblpy.lazy import import_extra
 
-from ..anneal.model import Floats
+from ..anneal.core.model import Floats
 from .terms import Integers
 
 PLAIN, FAINT, RED = "#444444", "#cccccc", "#e8655f"

@@ -9,7 +9,7 @@ from scipy import sparse
 
 from pebblpy import InputError
 
-from ..anneal.model import Floats
+from ..anneal.core.model import Floats
 
 MOST_INTERACTIONS = 10_000_000
 

@@ -15,10 +15,10 @@ from scipy.sparse.csgraph import connected_components
 
 from pebblpy import InputError
 
-from ..anneal.formulation import Formulation, Sample, values_in
-from ..anneal.graph import Graph, Mask
-from ..anneal.limits import Keywords
-from ..anneal.model import Floats
+from ..anneal.core.limits import Keywords
+from ..anneal.core.model import Floats
+from ..anneal.problems.formulation import Formulation, Sample, values_in
+from ..anneal.problems.graph import Graph, Mask
 from . import tree_search
 from .points import as_matrix, checked_cluster_count, distances_between, renumbered, symmetric
 from .terms import Integers

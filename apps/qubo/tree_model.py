@@ -9,8 +9,8 @@ in two flips that cost only the difference in weight, however large the penaltie
 import dimod
 import numpy as np
 
-from ..anneal.graph import Mask
-from ..anneal.model import Floats
+from ..anneal.core.model import Floats
+from ..anneal.problems.graph import Mask
 from .terms import Integers, Terms, check_interactions, counting_within, pairs_within, qubo
 
 ADVICE = "use a graph with fewer edges"

@@ -8,7 +8,7 @@ import numpy as np
 
 from pebblpy.compiled import kernel
 
-from ..anneal.model import Floats
+from ..anneal.core.model import Floats
 from .terms import Integers
 
 LEAST_GAIN = 1e-12

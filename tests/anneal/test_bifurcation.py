@@ -3,9 +3,10 @@ import networkx as nx
 import pytest
 
 import pebblpy
-from pebblpy.apps.anneal import bifurcation, sampler_for
-from pebblpy.apps.anneal.bifurcation import BifurcationSampler
-from pebblpy.apps.anneal.files import read_formulation
+from pebblpy.apps.anneal import sampler_for
+from pebblpy.apps.anneal.problems.files import read_formulation
+from pebblpy.apps.anneal.samplers import bifurcation
+from pebblpy.apps.anneal.samplers.bifurcation import BifurcationSampler
 from tests.anneal.support import least_energy, random_bqm
 from tests.support import shared
 

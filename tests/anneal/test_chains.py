@@ -12,16 +12,16 @@ from hypothesis import strategies as st
 from scipy.stats import chisquare
 
 from pebblpy.apps.anneal import AutoSampler, TemperingSampler
-from pebblpy.apps.anneal.ladder import Ladders
-from pebblpy.apps.anneal.lanes import Lanes
-from pebblpy.apps.anneal.model import Ising
-from pebblpy.apps.anneal.penalties import softened
-from pebblpy.apps.anneal.recombination import Blocks
-from pebblpy.apps.anneal.reduction import Reduction
-from pebblpy.apps.anneal.rejection_free import RacingChains
-from pebblpy.apps.anneal.rows import RowChains
-from pebblpy.apps.anneal.temperatures import Temperatures
-from pebblpy.apps.anneal.tempering import temper
+from pebblpy.apps.anneal.chains.ladder import Ladders
+from pebblpy.apps.anneal.chains.lanes import Lanes
+from pebblpy.apps.anneal.chains.rows import RowChains
+from pebblpy.apps.anneal.chains.temperatures import Temperatures
+from pebblpy.apps.anneal.core.model import Ising
+from pebblpy.apps.anneal.samplers.penalties import softened
+from pebblpy.apps.anneal.samplers.recombination import Blocks
+from pebblpy.apps.anneal.samplers.reduction import Reduction
+from pebblpy.apps.anneal.samplers.rejection_free import RacingChains
+from pebblpy.apps.anneal.samplers.tempering import temper
 from tests.anneal.support import least_energy, random_bqm
 
 quick = settings(max_examples=150, deadline=None, derandomize=True)

@@ -18,8 +18,8 @@ SQUARE = "4 4\n1 2\n2 3\n3 4\n4 1\n"
 
 ON_RANKS = """
 import sys, dimod, networkx as nx, pebblpy
-from pebblpy.apps.anneal.problems import MaxCut
-from pebblpy.apps.anneal.tts import generated_3r3x, study
+from pebblpy.apps.anneal.problems.unconstrained import MaxCut
+from pebblpy.apps.anneal.tts.studies import generated_3r3x, study
 from pebblpy.apps.cli import main
 
 comm = pebblpy.world()

@@ -10,8 +10,8 @@ import pytest
 from dimod.serialization import coo
 
 from pebblpy import InputError
-from pebblpy.apps.anneal.files import read_formulation, write_xorsat
-from pebblpy.apps.anneal.xorsat import Xorsat
+from pebblpy.apps.anneal.problems.files import read_formulation, write_xorsat
+from pebblpy.apps.anneal.problems.xorsat import Xorsat
 
 MODEL = dimod.BQM({"a": 1, (0, (1, 2)): -2, 5: 0}, {("a", 5): 3, ("a", (0, (1, 2))): -1}, 4, "SPIN")
 

@@ -10,10 +10,10 @@ import pytest
 
 import pebblpy
 from pebblpy import InputError
-from pebblpy.apps.anneal.aided import with_finder
-from pebblpy.apps.anneal.finder import Encoding, Finder
-from pebblpy.apps.anneal.model import Ising
-from pebblpy.apps.anneal.polynomial import Polynomial
+from pebblpy.apps.anneal.core.model import Ising
+from pebblpy.apps.anneal.core.polynomial import Polynomial
+from pebblpy.apps.anneal.finders.aided import with_finder
+from pebblpy.apps.anneal.finders.finder import Encoding, Finder
 from pebblpy.fingerprint import digests_for_checkpoint
 from tests.support import run
 

@@ -10,11 +10,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pebblpy import InputError
-from pebblpy.apps.anneal.files import read_formulation
-from pebblpy.apps.anneal.formulation import NoSolutionError
-from pebblpy.apps.anneal.independent_set import IndependentSet
-from pebblpy.apps.anneal.problems import MaxCut, Qubo, sherrington_kirkpatrick
-from pebblpy.apps.anneal.xorsat import Xorsat, planted_3r3x
+from pebblpy.apps.anneal.problems.files import read_formulation
+from pebblpy.apps.anneal.problems.formulation import NoSolutionError
+from pebblpy.apps.anneal.problems.independent_set import IndependentSet
+from pebblpy.apps.anneal.problems.unconstrained import MaxCut, Qubo, sherrington_kirkpatrick
+from pebblpy.apps.anneal.problems.xorsat import Xorsat, planted_3r3x
 from tests.support import shared
 
 LABELS = ["a", 7, (1, 2), "b", 0, 2.5]

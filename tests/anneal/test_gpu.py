@@ -7,9 +7,11 @@ import numpy as np
 import pytest
 
 import pebblpy
-from pebblpy.apps.anneal import bifurcation, bit_sliced, gpu, methods
-from pebblpy.apps.anneal.gumbel import GumbelSampler
-from pebblpy.apps.anneal.xorsat import planted_3r3x
+from pebblpy.apps.anneal import methods
+from pebblpy.apps.anneal.batches import bit_sliced, gpu
+from pebblpy.apps.anneal.problems.xorsat import planted_3r3x
+from pebblpy.apps.anneal.samplers import bifurcation
+from pebblpy.apps.anneal.samplers.gumbel import GumbelSampler
 from tests.support import run
 
 

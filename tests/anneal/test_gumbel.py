@@ -4,14 +4,14 @@ import numpy as np
 import pytest
 
 import pebblpy
-from pebblpy.apps.anneal.files import read_formulation
-from pebblpy.apps.anneal.gumbel import GradientSampler, GumbelSampler
-from pebblpy.apps.anneal.model import Ising
-from pebblpy.apps.anneal.modularity import Modularity
-from pebblpy.apps.anneal.polynomial import Polynomial
-from pebblpy.apps.anneal.problems import sherrington_kirkpatrick
-from pebblpy.apps.anneal.run import Run
-from pebblpy.apps.anneal.slopes import slopes_of
+from pebblpy.apps.anneal.batches.slopes import slopes_of
+from pebblpy.apps.anneal.core.model import Ising
+from pebblpy.apps.anneal.core.polynomial import Polynomial
+from pebblpy.apps.anneal.core.run import Run
+from pebblpy.apps.anneal.problems.files import read_formulation
+from pebblpy.apps.anneal.problems.modularity import Modularity
+from pebblpy.apps.anneal.problems.unconstrained import sherrington_kirkpatrick
+from pebblpy.apps.anneal.samplers.gumbel import GradientSampler, GumbelSampler
 from tests.anneal.support import least_energy, random_bqm
 from tests.support import shared
 

@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pebblpy import InputError
-from pebblpy.apps.anneal.files import read_formulation
-from pebblpy.apps.anneal.modularity import Modularity
+from pebblpy.apps.anneal.problems.files import read_formulation
+from pebblpy.apps.anneal.problems.modularity import Modularity
 from tests.support import shared
 
 KARATE = 0.4197896

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from pebblpy import InputError
-from pebblpy.apps.anneal.polynomial import Polynomial
-from pebblpy.apps.anneal.term_chains import TermChains
+from pebblpy.apps.anneal.chains.term_chains import TermChains
+from pebblpy.apps.anneal.core.polynomial import Polynomial
 
 VARTYPES = pytest.mark.parametrize("vartype", ["SPIN", "BINARY"])
 

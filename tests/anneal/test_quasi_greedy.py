@@ -5,11 +5,11 @@ import numpy as np
 import pytest
 
 import pebblpy
-from pebblpy.apps.anneal.bit_sliced import BitSlicedWalkers, is_three_regular
-from pebblpy.apps.anneal.polynomial import Polynomial
-from pebblpy.apps.anneal.processor import Processor
-from pebblpy.apps.anneal.quasi_greedy import QuasiGreedySampler
-from pebblpy.apps.anneal.xorsat import planted_3r3x
+from pebblpy.apps.anneal.batches.bit_sliced import BitSlicedWalkers, is_three_regular
+from pebblpy.apps.anneal.batches.processor import Processor
+from pebblpy.apps.anneal.core.polynomial import Polynomial
+from pebblpy.apps.anneal.problems.xorsat import planted_3r3x
+from pebblpy.apps.anneal.samplers.quasi_greedy import QuasiGreedySampler
 from tests.anneal.support import least_energy, random_bqm
 
 

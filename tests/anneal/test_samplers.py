@@ -197,6 +197,6 @@ def test_auto_returns_every_read_although_reporting_takes_time(monkeypatch):
         return states
 
     monkeypatch.setattr(pebblpy, "clock", clock)
-    monkeypatch.setattr("pebblpy.apps.anneal.auto.descended", slow_descent)
+    monkeypatch.setattr("pebblpy.apps.anneal.samplers.auto.descended", slow_descent)
     found = AutoSampler().sample(random_bqm(2, 30), time_limit=13, num_reads=128, seed=0)
     assert len(found) == 128

@@ -35,8 +35,8 @@ from sklearn.base import clone
 
 import pebblpy
 from pebblpy import InputError
+from pebblpy.apps.anneal.core.model import Ising
 from pebblpy.apps.anneal.methods import sampler_for
-from pebblpy.apps.anneal.model import Ising
 from pebblpy.apps.anneal.services import braket, dwave, embedding, qaoa, spending
 from pebblpy.apps.anneal.services.braket import QaoaSampler
 from pebblpy.apps.anneal.services.dwave import HybridSampler, QpuSampler

@@ -7,12 +7,12 @@ import numpy as np
 import pytest
 
 from pebblpy import InputError
-from pebblpy.apps.anneal.problems import Qubo
-from pebblpy.apps.anneal.tts import Instance, Measurement, Study, generated_3r3x, study
-from pebblpy.apps.anneal.tts_contest import contest
-from pebblpy.apps.anneal.tts_files import read_instances
-from pebblpy.apps.anneal.tts_runs import Tally
-from pebblpy.apps.anneal.tts_statistics import time_to_solution
+from pebblpy.apps.anneal.problems.unconstrained import Qubo
+from pebblpy.apps.anneal.tts.contest import contest
+from pebblpy.apps.anneal.tts.files import read_instances
+from pebblpy.apps.anneal.tts.runs import Tally
+from pebblpy.apps.anneal.tts.statistics import time_to_solution
+from pebblpy.apps.anneal.tts.studies import Instance, Measurement, Study, generated_3r3x, study
 
 
 class Lottery:

@@ -11,7 +11,7 @@ from typer.testing import CliRunner
 
 import pebblpy
 from pebblpy.apps import knapsack, mma
-from pebblpy.apps.anneal.problems import Qubo
+from pebblpy.apps.anneal.problems.unconstrained import Qubo
 from pebblpy.apps.cli.app import app
 from pebblpy.apps.cli.display import Display, duration
 from pebblpy.apps.hardness import (
@@ -21,7 +21,7 @@ from pebblpy.apps.hardness import (
     problem_features,
     slurm_request,
 )
-from pebblpy.apps.hardness.model import TimeForecast
+from pebblpy.apps.hardness.models.model import TimeForecast
 from pebblpy.apps.qubo.exact import exact_problem
 from tests import support
 from tests.engine.problems import Knapsack
@@ -94,11 +94,11 @@ def test_a_probe_that_sees_nothing_says_so(tree):
 def test_a_model_answers_when_the_probe_cannot_and_weighs_by_its_range(monkeypatch):
     features = {"root_gap": 1.0}
     monkeypatch.setattr(
-        "pebblpy.apps.hardness.search_features.problem_features", lambda _: features
+        "pebblpy.apps.hardness.estimates.search_features.problem_features", lambda _: features
     )
     assert estimate(Budget(40), 0, FixedModel(500, 2)).high == pytest.approx(1000)
     own = Estimate(100, 50, 200, 1000, finished=False)
-    monkeypatch.setattr("pebblpy.apps.hardness.probe.short_run", lambda *_: (None, own))
+    monkeypatch.setattr("pebblpy.apps.hardness.estimates.probe.short_run", lambda *_: (None, own))
     assert estimate(Budget(40), 1, FixedModel(400, 2)).seconds == pytest.approx(200)
     assert 100 < estimate(Budget(40), 1, FixedModel(400, 20)).seconds < 110
 

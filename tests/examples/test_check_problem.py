@@ -13,8 +13,8 @@ from mip import MixedInteger
 import pebblpy
 from pebblpy import ProblemError
 from pebblpy.apps import knapsack, mma
-from pebblpy.apps.anneal.independent_set import IndependentSet
-from pebblpy.apps.anneal.problems import MaxCut, sherrington_kirkpatrick
+from pebblpy.apps.anneal.problems.independent_set import IndependentSet
+from pebblpy.apps.anneal.problems.unconstrained import MaxCut, sherrington_kirkpatrick
 from pebblpy.apps.qubo.exact import exact_problem
 from pebblpy.compiled import kernel, push
 from pebblpy.testing import check_problem

@@ -5,14 +5,9 @@ from sklearn.utils.estimator_checks import check_estimator
 
 from pebblpy import InputError
 from pebblpy.apps import hardness
-from pebblpy.apps.hardness import (
-    HierarchicalModel,
-    RuntimeForest,
-    RuntimeRidge,
-    Selector,
-    smoothing,
-)
-from pebblpy.apps.hardness.portfolio import elapsed
+from pebblpy.apps.hardness import HierarchicalModel, RuntimeForest, RuntimeRidge, Selector
+from pebblpy.apps.hardness.models import smoothing
+from pebblpy.apps.hardness.models.portfolio import elapsed
 
 
 def uniform(rows, columns, seed=0):

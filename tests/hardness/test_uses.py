@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 
 from pebblpy import InputError
 from pebblpy.apps import hardness, knapsack, mma
-from pebblpy.apps.anneal.files import read_graph
-from pebblpy.apps.hardness.parameters import Space
+from pebblpy.apps.anneal.problems.files import read_graph
+from pebblpy.apps.hardness.uses.parameters import Space
 from tests.hardness.support import Pretend
 from tests.support import run
 

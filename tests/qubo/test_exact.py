@@ -20,9 +20,9 @@ from hypothesis import strategies as st
 from threadpoolctl import threadpool_info, threadpool_limits
 
 import pebblpy
-from pebblpy.apps.anneal.files import read_formulation
-from pebblpy.apps.anneal.independent_set import IndependentSet
-from pebblpy.apps.anneal.problems import MaxCut, Qubo
+from pebblpy.apps.anneal.problems.files import read_formulation
+from pebblpy.apps.anneal.problems.independent_set import IndependentSet
+from pebblpy.apps.anneal.problems.unconstrained import MaxCut, Qubo
 from pebblpy.apps.qubo.exact import ExactSampler, exact_problem, set_search, spin_search
 from pebblpy.apps.qubo.exact.flows import Roof, cycle_bound
 from pebblpy.apps.qubo.exact.semidefinite import Relaxation

@@ -9,7 +9,7 @@ from typer.testing import CliRunner
 
 from pebblpy import InputError
 from pebblpy.apps import qubo
-from pebblpy.apps.anneal.problems import sherrington_kirkpatrick
+from pebblpy.apps.anneal.problems.unconstrained import sherrington_kirkpatrick
 from pebblpy.apps.cli.app import app
 from pebblpy.apps.qubo import sketch
 

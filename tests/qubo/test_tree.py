@@ -7,7 +7,7 @@ import pytest
 from scipy.spatial.distance import squareform
 
 from pebblpy import InputError
-from pebblpy.apps.anneal.formulation import NoSolutionError
+from pebblpy.apps.anneal.problems.formulation import NoSolutionError
 from pebblpy.apps.qubo import SpanningTree, TreeClustering
 from scripts.benchmark_formulations import optimal_tree, tree_weights
 from tests.qubo.ground import ground_state

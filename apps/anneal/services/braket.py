@@ -16,8 +16,8 @@ from scipy import sparse
 from pebblpy import InputError
 from pebblpy.lazy import import_extra
 
-from ..limits import Limits
-from ..model import Ising
+from ..core.limits import Limits
+from ..core.model import Ising
 from . import qaoa
 from .service import DEFAULT_PATIENCE, Reads, ServiceSampler, withhold_debug_log
 

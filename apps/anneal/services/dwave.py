@@ -14,8 +14,8 @@ from scipy import sparse
 from pebblpy import InputError
 from pebblpy.lazy import import_extra
 
-from ..limits import Limits
-from ..model import Ising, Spins
+from ..core.limits import Limits
+from ..core.model import Ising, Spins
 from . import embedding
 from .service import DEFAULT_PATIENCE, Reads, ServiceSampler, withhold_debug_log
 

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from ..model import Floats, Ising
+from ..core.model import Floats, Ising
 
 
 def angles(model: Ising, layers: int) -> tuple[Floats, Floats]:

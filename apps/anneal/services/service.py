@@ -17,8 +17,8 @@ import pebblpy
 from pebblpy import InputError
 from pebblpy.units import parse_duration
 
-from ..limits import Limits
-from ..model import Ising, Spins
+from ..core.limits import Limits
+from ..core.model import Ising, Spins
 from . import spending
 
 DEFAULT_PATIENCE = "1h"

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from ...anneal.model import Spins
+from ...anneal.core.model import Spins
 from .spins import Integers, Literals, SpinGraph, signs
 
 TRUE, FALSE = 0, 1

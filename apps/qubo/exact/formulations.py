@@ -9,12 +9,12 @@ import numpy as np
 
 from pebblpy import InputError
 
-from ...anneal.descent import descended
-from ...anneal.finder import Heuristic
-from ...anneal.formulation import Formulation, SolutionT
-from ...anneal.independent_set import IndependentSet
-from ...anneal.model import Spins
-from ...anneal.problems import MaxCut, Qubo
+from ...anneal.core.descent import descended
+from ...anneal.core.model import Spins
+from ...anneal.finders.finder import Heuristic
+from ...anneal.problems.formulation import Formulation, SolutionT
+from ...anneal.problems.independent_set import IndependentSet
+from ...anneal.problems.unconstrained import MaxCut, Qubo
 from . import set_search, spin_search
 from .conflicts import ConflictGraph
 from .problem import FIRST_SWEEPS, MANY_VARIABLES, ExactProblem

@@ -9,7 +9,7 @@ import numpy as np
 
 from pebblpy.compiled import kernel
 
-from ...anneal.model import Spins
+from ...anneal.core.model import Spins
 from .spins import Integers, SpinGraph, signs
 from .visit import Visit
 

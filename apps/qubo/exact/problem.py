@@ -13,9 +13,9 @@ import pebblpy
 from pebblpy import context
 from pebblpy.cores import one_blas_thread
 
-from ...anneal.finder import Encoding, Finder, Heuristic, Steps
-from ...anneal.formulation import Formulation, SolutionT
-from ...anneal.model import Spins
+from ...anneal.core.model import Spins
+from ...anneal.finders.finder import Encoding, Finder, Heuristic, Steps
+from ...anneal.problems.formulation import Formulation, SolutionT
 from .scale import Scale
 from .visit import BEYOND, Expand, Node, Visit
 

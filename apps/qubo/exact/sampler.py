@@ -6,8 +6,8 @@ import dimod
 
 import pebblpy
 
-from ...anneal.finder import Heuristic
-from ...anneal.problems import Qubo
+from ...anneal.finders.finder import Heuristic
+from ...anneal.problems.unconstrained import Qubo
 from .formulations import ExactQubo
 
 PARAMETERS = ("num_reads", "time_limit", "seed", "workers", "comm")

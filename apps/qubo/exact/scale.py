@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...anneal.model import check_finite
+from ...anneal.core.model import check_finite
 from .spins import Integers
 
 BITS = 56

@@ -14,7 +14,7 @@ from scipy.linalg import eigh
 
 from pebblpy import context
 
-from ...anneal.model import Floats, Spins
+from ...anneal.core.model import Floats, Spins
 from .spins import Integers, Literals, SpinGraph, renamed, signs
 from .vectors import Singles, find_worst_triangles, improve
 

@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 
-from ...anneal.descent import descended
+from ...anneal.core.descent import descended
 from .flows import Roof, cycle_bound
 from .listing import list_states
 from .semidefinite import Relaxation

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from ...anneal.model import Ising, Spins
+from ...anneal.core.model import Ising, Spins
 
 Integers = NDArray[np.int64]
 Literals = NDArray[np.int32]

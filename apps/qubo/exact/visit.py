@@ -14,7 +14,7 @@ from scipy.sparse.csgraph import connected_components
 
 from pebblpy import context
 
-from ...anneal.model import Spins
+from ...anneal.core.model import Spins
 from .semidefinite import Start
 from .spins import Integers, Literals, renamed, signs
 

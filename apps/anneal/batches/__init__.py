@@ -1,0 +1,1 @@
+"""Replicas that all move at once, on a CPU or a GPU."""

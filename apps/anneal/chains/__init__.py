@@ -1,0 +1,1 @@
+"""Metropolis chains, and their temperatures."""

@@ -1,0 +1,1 @@
+"""What every sampler shares: models, limits, random numbers and results."""

@@ -1,0 +1,1 @@
+"""Samplers that find incumbents for a search."""

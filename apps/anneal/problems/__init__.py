@@ -1,0 +1,1 @@
+"""Problems in their own terms, and their files."""

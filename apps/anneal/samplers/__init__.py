@@ -1,0 +1,1 @@
+"""The methods, and the exact steps that `auto` adds to annealing."""

@@ -1,0 +1,1 @@
+"""A search's length and features, from a short run of it."""

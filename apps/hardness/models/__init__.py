@@ -1,0 +1,1 @@
+"""Predicting run times from features."""

@@ -1,0 +1,1 @@
+"""SAT formulas and their features."""

@@ -1,0 +1,76 @@
+"""The columns of a table of runs that are not features, by the names that people give them."""
+
+import re
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pebblpy import InputError
+
+from ...lpboost.tables import Table
+from ...lpboost.tables.notation import is_number
+from ..models.encoding import Floats
+
+ROLES = {
+    "instance": ("instance", "instance_id", "instance_name", "file", "filename", "name", "id"),
+    "solver": ("solver", "algorithm"),
+    "seconds": ("seconds", "runtime", "run_time", "time", "time_s", "runtime_s", "cpu_time"),
+    "status": ("status", "runstatus", "run_status", "solved"),
+    "cutoff": ("cutoff", "cut_off", "time_limit"),
+    "seed": ("seed", "repetition"),
+    **{name: (name,) for name in ("setting", "target", "answer", "feature_seconds")},
+}
+FINISHED = (
+    *("ok", "solved", "success", "finished", "optimal", "infeasible", "gap", "target"),
+    *("sat", "unsat", "satisfiable", "unsatisfiable", "true", "yes", "1"),
+)
+UNFINISHED = (
+    *("timeout", "time_out", "timed_out", "time_limit", "timelimit", "node_limit", "memory_limit"),
+    *("memout", "crash", "crashed", "failed", "error", "interrupted", "not_applicable", "other"),
+    *("unknown", "unsolved", "false", "no", "0"),
+)
+
+
+def named(table: Table, role: str) -> str | None:
+    """The column that has this role."""
+    own = {_plain(name): name for name in reversed(table.names)}
+    return next((own[name] for name in ROLES[role] if name in own), None)
+
+
+def instance_column(table: Table) -> str | None:
+    """By its name, or else the first column if it is text that has no other role."""
+    first = table.names[0]
+    if name := named(table, "instance"):
+        return name
+    if any(named(table, role) == first for role in ROLES):
+        return None
+    spellings = table.columns[first].cells.spellings
+    are_paths = all("." in cell or "/" in cell for cell in spellings)
+    are_names = are_paths or len(spellings) == len(table) or len(table.names) == 2
+    return first if are_names and not any(map(is_number, spellings)) else None
+
+
+def texts(table: Table, name: str) -> NDArray[np.str_]:
+    cells = table.columns[name].cells
+    return np.array(cells.spellings, dtype=object)[cells.codes]
+
+
+def numbers(table: Table, name: str) -> Floats:
+    return table.select({name: "number"})[name].to_numpy(float)
+
+
+def status_of(table: Table, name: str) -> NDArray[np.str_]:
+    """Each run's word from `FINISHED` or `UNFINISHED`."""
+    cells = table.columns[name].cells
+    words = cells.map(_plain, object)
+    if not (is_known := np.isin(words, FINISHED + UNFINISHED)).all():
+        row = int(is_known.argmin())
+        raise InputError(
+            f"{table.source}, {table.line_word} {table.lines[row]}, column {name!r}: "
+            f"{texts(table, name)[row]!r} is not a known status; write ok or timeout"
+        )
+    return words
+
+
+def _plain(text: str) -> str:
+    return re.sub(r"\W+", "_", text.casefold()).strip("_")

@@ -1,0 +1,1 @@
+"""Timing solvers, and what the models are for."""
