@@ -72,7 +72,8 @@ def _select(points: Floats, times: Floats, most: int) -> list[Term]:
     spanned = np.full((len(times), 1), len(times) ** -0.5)
 
     def unexplained(columns: Floats) -> Floats:
-        return columns - spanned @ (spanned.T @ columns)
+        explained: Floats = spanned @ (spanned.T @ columns)
+        return columns - explained
 
     remainders = unexplained(_products(points, candidates))
     while len(chosen) < most:

@@ -157,7 +157,7 @@ def _joined(table: Table, second: Table, ignore: Sequence[str]) -> pd.DataFrame:
             f"{table.source}, {table.line_word} {table.lines[at]}: "
             f"{second.source} has no row for {str(wanted[at])!r}"
         )
-    return _features(second, ignore).iloc[rows].reset_index(drop=True)
+    return _features(second, ignore).take(rows).reset_index(drop=True)
 
 
 def read_features(path: PathLike, levels: Levels, reading: Reading | None = None) -> pd.DataFrame:
