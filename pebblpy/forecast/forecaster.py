@@ -4,7 +4,7 @@ Nothing that a probe finds reaches the search, and no open node carries anything
 search is the same with and without, and a resumed one is forecast like any other.
 """
 
-import copy
+import logging
 import math
 from collections.abc import Iterator
 from functools import cached_property
@@ -13,12 +13,12 @@ from typing import TYPE_CHECKING
 
 from .. import codec
 from ..context import speaking_for
-from ..parallel.exchange import exchanges_data
 from ..parallel.waves import Script
 from ..result import Forecast
 from ..search.choice import explorer_for
 from ..search.explorer import Explorer
 from ..search.repository import Repository
+from .copying import copy_for_probes
 from .gathering import Sample, TakeSample
 from .outlook import Mark, Outlook, Sounding
 from .probe import ENDLESS, Probe
@@ -50,6 +50,8 @@ WAVES_APART = 20
 """Clusters are not balanced during a wave, so the next waits this many times its duration."""
 SLICE_SECONDS, STEP_SECONDS = 0.005, 0.001
 
+log = logging.getLogger("pebblpy")
+
 
 class Forecaster:
     def __init__(self, rank: "Rank", resumed_nodes: int) -> None:
@@ -60,6 +62,7 @@ class Forecaster:
         self._outlook = Outlook()
         self._now = Mark(0.0, 0, math.inf, -math.inf)
         self._probing: Iterator[int] | None = None
+        self._can_probe = True
         self._width = NARROWEST
         self._spent_before_probe = -math.inf
         self._sample_at, self._wave_seconds = FIRST_SAMPLE_AT, 0.0
@@ -130,7 +133,7 @@ class Forecaster:
         affordable = self._allowance(self._rank.seconds) * self._speed() >= FEWEST_PROBED_NODES
         if not affordable and (replayed or sample.expanded < FEWEST_PROBED_NODES):
             self._probing = None
-        elif not self._probing and all(pick.node is not None for pick in picks):
+        elif self._can_probe and not self._probing and all(pick.node is not None for pick in picks):
             self._probing = self._probe(at, picks, hope)
 
     def _probe(self, at: Mark, picks: list[Pick], hope: float) -> Iterator[int]:
@@ -170,19 +173,20 @@ class Forecaster:
         return int(min(max(fits, NARROWEST_FIRST), self._width))
 
     def _work(self, probing: Iterator[int], deadline: float) -> None:
-        for expanded in probing:
-            self._rank.post.charge(expanded)
-            if self._rank.seconds >= deadline:
-                return
+        try:
+            for expanded in probing:
+                self._rank.post.charge(expanded)
+                if self._rank.seconds >= deadline:
+                    return
+        except Exception as error:  # the search may never meet this node
+            log.warning("The forecast stops probing, since the problem raised %r", error)
+            self._can_probe = False
         self._probing = None
         self._plan()
 
     @cached_property
     def _explorer(self) -> Explorer:
-        problem = self._rank.problem
-        # A problem that exchanges data learns as it goes, and must not learn from a probe.
-        own = copy.deepcopy(problem) if exchanges_data(problem) else problem
-        return explorer_for(own, self._repository, "depth")
+        return explorer_for(copy_for_probes(self._rank.problem), self._repository, "depth")
 
 
 def _replay(at: Mark, picks: list[Pick], sample: Sample, hope: float) -> Sounding | None:

@@ -7,7 +7,6 @@ from random import Random
 from typing import TYPE_CHECKING, NamedTuple
 
 from .. import codec
-from ..errors import ProblemError
 from ..parallel.messages import Ticket
 from ..parallel.waves import Question
 from ..search.explorer import Expansion, Explorer
@@ -18,6 +17,8 @@ if TYPE_CHECKING:
 
 MOST_EXPANSIONS = 512
 LEAST_PER_RANK = 8
+MOST_WEIGHED = 20_000
+"""A deep dive with many children can stack up far more, and thinning them all takes seconds."""
 
 
 class Sample(NamedTuple):
@@ -53,7 +54,11 @@ class TakeSample(Question):
 
     def _picks(self, rank: "Rank", count: int, random: Random) -> list[Pick]:
         explorer = rank.explorer
-        held = [Pick(*node, weight) for node, weight in explorer.sample(count, random)]
+        nodes = list(explorer.sample(count, random))
+        step = len(nodes) // MOST_WEIGHED + 1
+        if step > 1:
+            nodes = nodes[random.randrange(step) :: step]
+        held = [Pick(*node, weight * step) for node, weight in nodes]
         picks = [_encoded(pick, explorer) for pick in thin(held, count, random)]
         if rank.hub:
             tokens = rank.hub.tokens.sample(count, random)
@@ -71,5 +76,5 @@ def _some(groups: Iterable[Iterable[Expansion]], count: int, random: Random) -> 
 def _encoded(pick: Pick, explorer: Explorer) -> Pick:
     try:
         return pick._replace(node=codec.encode(explorer.pack(pick.node)))
-    except ProblemError:
+    except Exception:  # a search on one rank needs no `pack` that works
         return pick._replace(node=None)

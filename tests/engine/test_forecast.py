@@ -1,6 +1,7 @@
 """Forecasts of the time left. They run in simulated time, so that no test depends on the load."""
 
 import math
+import threading
 from random import Random
 
 import pytest
@@ -71,6 +72,35 @@ class Opaque(Budget):
 
     def pack(self, node):
         return object()
+
+
+class Remembering(Budget):
+    """It skips a state that it has met before, so it must not meet any in a probe."""
+
+    def __init__(self, budget):
+        super().__init__(budget, costs=(1, 17, 40))
+        self.met = {"states": set()}
+
+    def branch(self, spent):
+        fresh = set(super().branch(spent)) - self.met["states"]
+        self.met["states"] |= fresh
+        return sorted(fresh)
+
+
+class Locking(Budget):
+    """It exchanges data, but cannot be copied."""
+
+    def root(self):
+        self.lock = threading.Lock()
+        return 0
+
+    def exchange(self, received):
+        return None
+
+
+class Unpackable(Budget):
+    def unpack(self, data):
+        raise KeyError(data)
 
 
 def watched(problem, ranks=1, node_seconds=1e-4, **keywords):
@@ -150,6 +180,18 @@ def test_sampling_upsets_no_protocol(seed, ranks, padding):
     result, _ = watched(problem, ranks, 0.02, **keywords)
     unwatched = pebblpy.solve(problem, cutoff=5)
     assert (result.solutions, result.nodes) == (unwatched.solutions, unwatched.nodes)
+
+
+@pytest.mark.parametrize(("kind", "size"), [(Remembering, 3000), (Locking, 12), (Unpackable, 12)])
+def test_a_problem_that_probes_do_not_suit_is_searched_as_without_them(kind, size):
+    result, _ = watched(kind(size), node_seconds=5e-3, forecast_share=0.5)
+    assert (result.status, result.nodes) == ("optimal", pebblpy.solve(kind(size)).nodes)
+
+
+def test_a_long_stack_is_skimmed_without_bias(monkeypatch):
+    monkeypatch.setattr("pebblpy.forecast.gathering.MOST_WEIGHED", 200)
+    result, moments = watched(Budget(1, costs=[1] * 6000), node_seconds=1e-3, order="depth")
+    assert_foreseen(result, moments, 0.3)
 
 
 def test_there_is_no_forecast_without_a_callback_or_a_share():
