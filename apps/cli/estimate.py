@@ -100,7 +100,8 @@ def _summary(found: "Estimate", command: str | None) -> str:
     if found.finished:
         lines += [f"nodes  {found.nodes:,.0f}", "The search ended within the probe."]
         return "\n".join(lines)
-    lines.append(f"range  {duration(found.low)} to {duration(found.high)}, four times in five")
+    if (low := duration(found.low)) != (high := duration(found.high)):
+        lines.append(f"range  {low} to {high}, four times in five")
     if found.nodes < math.inf:
         rounded = float(f"{found.nodes:.2g}")
         lines.append(

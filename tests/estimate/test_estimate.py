@@ -16,9 +16,11 @@ from pebblpy.apps.cli.app import app
 from pebblpy.apps.cli.display import Display, duration
 from pebblpy.apps.hardness import (
     Estimate,
+    HardnessModel,
     estimate,
     instance_features,
     problem_features,
+    read_runs,
     slurm_request,
 )
 from pebblpy.apps.hardness.models.model import TimeForecast
@@ -47,9 +49,10 @@ def tree(tmp_path):
 
 
 class FixedModel:
-    solvers = ("exact",)
+    solvers, features = ("exact",), ("run_log_nodes",)
 
-    def __init__(self, seconds, factor):
+    def __init__(self, seconds, factor, longest=1e4):
+        self.longest = lambda _: longest
         self.answer = TimeForecast("exact", seconds, seconds / factor, seconds * factor)
 
     def forecast(self, features, solver):
@@ -101,6 +104,21 @@ def test_a_model_answers_when_the_probe_cannot_and_weighs_by_its_range(monkeypat
     monkeypatch.setattr("pebblpy.apps.hardness.estimates.probe.short_run", lambda *_: (None, own))
     assert estimate(Budget(40), 1, FixedModel(400, 2)).seconds == pytest.approx(200)
     assert 100 < estimate(Budget(40), 1, FixedModel(400, 20)).seconds < 110
+    assert estimate(Budget(40), 1, FixedModel(2, 1.1)) == own
+    assert estimate(Budget(40), 1, FixedModel(70, 1.1, longest=60)) == own
+
+
+def test_a_trained_model_does_not_shorten_a_search_beyond_its_runs(tmp_path):
+    rows = [problem_features(Budget(size), 0.2) | {"seconds": size / 1e4} for size in range(3, 9)]
+    pd.DataFrame(rows).to_csv(tmp_path / "runs.csv", index=False)
+    model = HardnessModel.train(read_runs(tmp_path / "runs.csv"))
+    assert model.longest("seconds") == pytest.approx(8e-4)
+    assert estimate(Budget(60), 0.1, model).seconds > 100
+    with pytest.raises(pebblpy.InputError, match="leave out best"):
+        estimate(Budget(60), 0.1, model, best=5)
+    other = HardnessModel.load(support.ROOT / "tests/samples/hardness-model-1.json")
+    with pytest.raises(pebblpy.InputError, match="not trained on exact searches"):
+        estimate(Budget(60), 0.1, other)
 
 
 def test_features_have_the_same_names_whatever_was_seen():

@@ -1,5 +1,6 @@
 """How long a search would take, from a short run of it."""
 
+import logging
 import math
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
@@ -16,6 +17,10 @@ PROBING_SHARE = 0.3
 """The rest is a real search, which finds the incumbent and the speed."""
 FEATURE_SECONDS = 1.0
 LARGE_POOL = 1000
+RESHAPING = ("best", "within_abs", "within_rel", "cutoff", "gap", "order")
+"""The keywords that make a search another than the one that `collect` timed."""
+
+log = logging.getLogger("pebblpy")
 
 
 @dataclass(frozen=True)
@@ -55,6 +60,7 @@ def estimate(
     """
     seconds = parse_duration(time_limit)
     if model:
+        _check_model(model, keywords)
         seconds = max(seconds - FEATURE_SECONDS, seconds / 2)
     _, own = short_run(problem, seconds, **keywords)
     if not model or own.finished or pebblpy.signalled():
@@ -65,7 +71,21 @@ def estimate(
         solver = "exact" if "exact" in model.solvers else None  # as `collect` names the search
         return model.forecast(problem_features(problem), solver)
 
-    return _pooled(own, pebblpy.on_root(keywords.get("comm"), ask), least=seconds / 2)
+    learnt = pebblpy.on_root(keywords.get("comm"), ask)
+    # A model takes an instance that is harder than all it has seen for the hardest of them.
+    if own.low > learnt.seconds or min(own.seconds, learnt.seconds) >= model.longest(learnt.solver):
+        log.info("The model is left out, since this search looks longer than those it knows.")
+        return own
+    return _pooled(own, learnt)
+
+
+def _check_model(model: "HardnessModel", keywords: dict[str, Any]) -> None:
+    if "run_log_nodes" not in model.features:
+        raise pebblpy.InputError(
+            "the model was not trained on exact searches, as `pebblpy hardness collect` times them"
+        )
+    if given := [name for name in RESHAPING if keywords.get(name)]:
+        raise pebblpy.InputError(f"a model knows only default searches, so leave out {given[0]}")
 
 
 def short_run(
@@ -113,7 +133,7 @@ def _pool_bytes(usage: list[tuple[int, int]]) -> float:
     return max(size - bytes_before, 0) if nodes > nodes_before + LARGE_POOL else 0.0
 
 
-def _pooled(own: Estimate, learnt: "TimeForecast", least: float) -> Estimate:
+def _pooled(own: Estimate, learnt: "TimeForecast") -> Estimate:
     """Weigh the two by their precision. They share evidence, so the range is no narrower."""
     views = [view for view in (own, learnt) if view.high < math.inf]
     precisions = [1 / max(math.log(view.high / view.low), 1e-3) ** 2 for view in views]
@@ -122,13 +142,13 @@ def _pooled(own: Estimate, learnt: "TimeForecast", least: float) -> Estimate:
         logs = (
             p * math.log(getattr(view, name)) for view, p in zip(views, precisions, strict=True)
         )
-        return max(math.exp(sum(logs) / sum(precisions)), least)
+        return math.exp(sum(logs) / sum(precisions))
 
     seconds = mean("seconds")
     scale = seconds / own.seconds if own.seconds < math.inf else 1.0
     return Estimate(
         seconds,
-        mean("low"),
+        max(mean("low"), own.low) if own.high == math.inf else mean("low"),
         mean("high"),
         own.nodes * scale,
         finished=False,

@@ -74,6 +74,11 @@ class HardnessModel:
     def features(self) -> list[str]:
         return list(self.levels)
 
+    def longest(self, solver: str) -> float:
+        """The seconds of its longest run in training. Of longer ones the model knows little."""
+        solvers, blend = next(group for group in self.groups if solver in group[0])
+        return float(10 ** blend.ceiling[solvers.index(solver)])
+
     def log_times(self, features: pd.DataFrame, capped: bool = False) -> tuple[Floats, Floats]:
         """The mean and deviation of log10 seconds, with a column for each solver."""
         matrix = self.encode(features)
