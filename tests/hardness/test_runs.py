@@ -9,6 +9,7 @@ import pytest
 
 from pebblpy import InputError
 from pebblpy.apps.hardness import HardnessModel, read_runs
+from pebblpy.apps.hardness.tables.run_tables import read_features
 from pebblpy.apps.lpboost import Reading
 from tests.hardness.support import runs_table
 from tests.support import ROOT, shared
@@ -47,6 +48,31 @@ def test_zero_times_gaps_and_unmarked_time_outs(tmp_path, caplog):
 
 
 @pytest.mark.parametrize(
+    "text",
+    [
+        "n,Runtime [sec]\n1,2.5\n2,timeout\n3,9\n",
+        "n;time (s)\n1;2,5\n2;>60\n3;9\n",
+        "n,seconds\n1,2.5\n2,inf\n3,9\n",
+        "n,seconds,status\n1,2.5,COMPLETED\n2,,TIMEOUT\n3,9,COMPLETED\n",
+        "n,seconds,censored\n1,2.5,False\n2,9,True\n3,9,False\n",
+    ],
+)
+def test_a_time_out_is_kept_however_it_is_written(tmp_path, text):
+    for cutoff in (None, 60):
+        runs = read(tmp_path, text, cutoff=cutoff)
+        assert list(runs.seconds[:, 0]) == [2.5, cutoff or 9, 9]
+        assert list(runs.censored[:, 0]) == [False, True, False]
+        assert list(runs.features) == ["n"]
+
+
+def test_a_feature_that_is_true_or_false_is_read_back(tmp_path):
+    rows = (f"i{n},{['TRUE', 'false'][n % 2]},{[1, 100][n % 2] + n / 99}" for n in range(12))
+    model = HardnessModel.train(read(tmp_path, "\n".join(["id,cuts,time", *rows, "j,,10"])))
+    seconds = model.predict(read_features(tmp_path / "runs.csv", model.levels))["seconds"]
+    assert list(seconds[:2]) == pytest.approx([1, 100], rel=0.3)
+
+
+@pytest.mark.parametrize(
     ("text", "message"),
     [
         ("n,seconds,status\n1,9,timeout\n2,9,TIME LIMIT\n", "no run finished"),
@@ -68,6 +94,7 @@ def test_an_aslib_scenario_has_its_published_par10():
     assert par10.mean(axis=0).min() == pytest.approx(3007.9, abs=0.1)
     assert par10.min(axis=1).mean() == pytest.approx(281.5, abs=0.1)
     assert len(set(runs.folds)) == 10
+    assert len(read_features(shared("data/hardness/aslib/MIP-2016"), {"n_vars": None})) == 218
 
 
 def test_times_without_a_header_join_their_features():

@@ -14,6 +14,8 @@ from ...lpboost.tables import Table, read_table
 from .run_columns import numbers, texts
 from .runs import Runs
 
+FEATURES_FILE = "feature_values.arff"
+
 
 def read_scenario(folder: Path) -> Runs:
     """Its runs, features, folds and feature costs. The first measure must be a run time."""
@@ -35,7 +37,7 @@ def read_scenario(folder: Path) -> Runs:
         runs["feature_seconds"] = _by_instance(read_table(path), instances).sum(axis=1)
     if (path := folder / "cv.arff").exists():
         runs["fold"] = _by_instance(read_table(path), instances).iloc[:, -1].fillna(0)
-    features = _by_instance(read_table(folder / "feature_values.arff"), instances)
+    features = _by_instance(read_table(folder / FEATURES_FILE), instances)
     return Runs.from_list(runs, features, str(folder))
 
 

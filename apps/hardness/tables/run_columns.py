@@ -9,31 +9,37 @@ from pebblpy import InputError
 
 from ...lpboost.tables import Table
 from ...lpboost.tables.notation import is_number
-from ..models.encoding import Floats
+from ..models.encoding import Floats, Mask
 
 ROLES = {
     "instance": ("instance", "instance_id", "instance_name", "file", "filename", "name", "id"),
     "solver": ("solver", "algorithm"),
-    "seconds": ("seconds", "runtime", "run_time", "time", "time_s", "runtime_s", "cpu_time"),
+    "seconds": ("seconds", "runtime", "run_time", "time", "cpu_time", "wall_time", "elapsed"),
     "status": ("status", "runstatus", "run_status", "solved"),
+    "censored": ("censored", "timed_out"),
     "cutoff": ("cutoff", "cut_off", "time_limit"),
     "seed": ("seed", "repetition"),
     **{name: (name,) for name in ("setting", "target", "answer", "feature_seconds")},
 }
 FINISHED = (
     *("ok", "solved", "success", "finished", "optimal", "infeasible", "gap", "target"),
-    *("sat", "unsat", "satisfiable", "unsatisfiable", "true", "yes", "1"),
+    *("sat", "unsat", "satisfiable", "unsatisfiable", "completed", "true", "yes", "1"),
 )
 UNFINISHED = (
     *("timeout", "time_out", "timed_out", "time_limit", "timelimit", "node_limit", "memory_limit"),
     *("memout", "crash", "crashed", "failed", "error", "interrupted", "not_applicable", "other"),
-    *("unknown", "unsolved", "false", "no", "0"),
+    *("unknown", "unsolved", "cancelled", "out_of_memory", "node_fail", "false", "no", "0"),
 )
+YES = ("true", "yes", "1")
+UNIT = re.compile(r"_(s|secs?|seconds)$")
+NO_TIME = re.compile(r"time[ _-]?(out|limit)|timed[ _-]?out|t/?o|memout|inf(inity)?|>.*", re.I)
+"""What people write in place of the time of a run that did not finish."""
 
 
 def named(table: Table, role: str) -> str | None:
     """The column that has this role."""
-    own = {_plain(name): name for name in reversed(table.names)}
+    own = {UNIT.sub("", _plain(name)): name for name in reversed(table.names)}
+    own |= {_plain(name): name for name in reversed(table.names)}
     return next((own[name] for name in ROLES[role] if name in own), None)
 
 
@@ -59,7 +65,17 @@ def numbers(table: Table, name: str) -> Floats:
     return table.select({name: "number"})[name].to_numpy(float)
 
 
-def status_of(table: Table, name: str) -> NDArray[np.str_]:
+def unfinished(table: Table) -> Mask:
+    """The rows that a status, or a column such as `censored`, marks as lower bounds."""
+    marked = np.zeros(len(table), bool)
+    if name := named(table, "status"):
+        marked |= np.isin(_status_of(table, name), UNFINISHED)
+    if name := named(table, "censored"):
+        marked |= np.isin(_status_of(table, name), YES)
+    return marked
+
+
+def _status_of(table: Table, name: str) -> NDArray[np.str_]:
     """Each run's word from `FINISHED` or `UNFINISHED`."""
     cells = table.columns[name].cells
     words = cells.map(_plain, object)

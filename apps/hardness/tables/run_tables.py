@@ -16,8 +16,8 @@ from ...lpboost.columns import Kind
 from ...lpboost.tables import Reading, Table, read_table
 from ..models.censoring import tied_at_the_top
 from ..models.encoding import MAX_LEVELS, Floats, Levels, Mask
-from .aslib import read_scenario
-from .run_columns import ROLES, UNFINISHED, instance_column, named, numbers, status_of, texts
+from .aslib import FEATURES_FILE, read_scenario
+from .run_columns import NO_TIME, ROLES, instance_column, named, numbers, texts, unfinished
 from .runs import Runs
 
 log = logging.getLogger("pebblpy")
@@ -72,7 +72,7 @@ def _time_columns(table: Table, given: Sequence[str]) -> list[str]:
 
 def _list_runs(table: Table, times: list[str], cutoff: float | str | None) -> pd.DataFrame:
     """A row for each run, indexed by its row in the table."""
-    seconds = np.column_stack([_durations(table, name) for name in times])
+    seconds = np.column_stack([_times(table, name) for name in times])
     limits = np.full(len(table), np.nan)
     if cutoff is not None:
         limits[:] = parse_duration(cutoff)
@@ -98,10 +98,9 @@ def _list_runs(table: Table, times: list[str], cutoff: float | str | None) -> pd
 
 def _censor(table: Table, seconds: Floats, limits: Floats) -> tuple[Floats, Mask]:
     """A run that failed counts as one that reached its cut-off."""
-    status = named(table, "status")
-    unfinished = np.isin(status_of(table, status), UNFINISHED)[:, None] if status else np.False_
-    censored = unfinished | (seconds >= limits)
-    if not status and np.isnan(limits).all():
+    censored = unfinished(table)[:, None] | np.isinf(seconds) | (seconds >= limits)
+    has_marks = named(table, "status") or named(table, "censored") or censored.any()
+    if not has_marks and np.isnan(limits).all():
         censored = tied_at_the_top(np.nan_to_num(seconds, nan=-1)) & (seconds > 0)
         if censored.any():
             log.warning(
@@ -111,7 +110,22 @@ def _censor(table: Table, seconds: Floats, limits: Floats) -> tuple[Floats, Mask
         elif np.count_nonzero(seconds > 0) > 2 and np.nanmin(seconds) == np.nanmax(seconds):
             raise InputError(f"{table.source}: all runs took the same time, as time-outs do")
     seconds = np.where(censored & np.isfinite(limits), limits, seconds)
-    return seconds, censored & ~np.isnan(seconds)
+    if (timeless := censored & ~np.isfinite(seconds)).any():
+        seconds[timeless] = longest = seconds[np.isfinite(seconds)].max(initial=0)
+        log.warning(
+            "%s: %d runs failed and have no time, so they count as over %g s; give --cutoff",
+            *(table.source, timeless.sum(), longest),
+        )
+    return seconds, censored
+
+
+def _times(table: Table, name: str) -> Floats:
+    """Infinite where a word such as `timeout` stands for the time."""
+    column = table.columns[name]
+    words = set(filter(NO_TIME.fullmatch, column.cells.spellings))
+    notation = replace(column.notation, missing=column.notation.missing | words)
+    table = replace(table, columns={name: replace(column, notation=notation)})
+    return np.where(column.cells.map(words.__contains__, bool), np.inf, _durations(table, name))
 
 
 def _durations(table: Table, name: str) -> Floats:
@@ -134,6 +148,7 @@ def _features(table: Table, others: Sequence[str]) -> pd.DataFrame:
     taken = {*others, instance_column(table), *(named(table, role) for role in ROLES)}
     columns = {name: column for name, column in table.columns.items() if name not in taken}
     frame = replace(table, columns=columns).frame
+    frame = frame.astype(dict.fromkeys(frame.select_dtypes(["bool", "boolean"]), "category"))
     for name in frame.select_dtypes("category").columns:
         if frame[name].nunique() > max(MAX_LEVELS, len(frame) / 2):
             table.warn(name, "left out, as its values are text that seldom repeats")
@@ -162,7 +177,7 @@ def _joined(table: Table, second: Table, ignore: Sequence[str]) -> pd.DataFrame:
 
 def read_features(path: PathLike, levels: Levels, reading: Reading | None = None) -> pd.DataFrame:
     """The columns that a model knows, typed as in its training, and indexed by instance."""
-    table = read_table(path, reading)
+    table = read_table(Path(path, FEATURES_FILE) if Path(path).is_dir() else path, reading)
     present = {name.casefold() for name in table.names}
     kinds: dict[str, Kind] = {
         name: "number" if categories is None else "category"

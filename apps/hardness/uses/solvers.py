@@ -81,10 +81,10 @@ class SatSolvers(Family):
         return sat_features(read_dimacs(path))
 
     def solve(self, job: Job, name: str, parameters: Setting) -> Outcome:
-        if name not in SAT_SOLVERS or parameters:
+        if name.lower() not in SAT_SOLVERS or parameters:
             raise InputError(f"a SAT solver is one of {', '.join(SAT_SOLVERS)}, with no parameters")
         solvers = import_extra("pysat.solvers", "sat")
-        with solvers.Solver(name) as solver, ThreadPoolExecutor(1) as thread:
+        with solvers.Solver(name.lower()) as solver, ThreadPoolExecutor(1) as thread:
             for clause in read_dimacs(job.path).clauses():
                 solver.add_clause(clause)
 
