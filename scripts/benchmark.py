@@ -40,7 +40,7 @@ SECTIONS = {
 SLOW_SECTIONS = {
     "gumbel": "benchmark_gumbel.py",
     "hardness": "benchmark_hardness.py",
-    "sat": "sat_study.py",
+    "sat": "sat_study.py --plot docs/sat-study.png",
     "classifier": "benchmark_classifier.py",
     "scaling": "benchmark_scaling.py --plot docs/scaling.png",
 }

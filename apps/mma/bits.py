@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from pebblpy.compiled import Words, kernel
+from pebblpy.compiled import Words, highest_bit, kernel, lowest_bit, popcount
 
-from .simd import LANES, add_where, highest_bit, lowest_bit, popcount, store_sums, zero_sums
+from .simd import LANES, add_where, store_sums, zero_sums
 
 Indices = NDArray[np.uint32]
 """Unsigned, so that numba does not test each one for counting from the end."""

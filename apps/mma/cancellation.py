@@ -6,10 +6,10 @@ row means covering both. So their weights can be set against each other.
 
 import numpy as np
 
-from pebblpy.compiled import Words
+from pebblpy.compiled import Words, lowest_bit
 
 from .bits import inner
-from .simd import LANES, lowest_bit, supersets
+from .simd import LANES, supersets
 from .table import count_violations
 
 EFFORT = 4_000_000

@@ -4,10 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pebblpy.compiled import Words, kernel
+from pebblpy.compiled import Words, kernel, shift_right
 
 from .bits import HASH_FACTOR, has, inlined, inner, toggle
-from .simd import shift_right
 
 FREE, IN, COMPLEMENTED, EXCLUDED = range(4)
 NO_SPLIT = 1 << 62

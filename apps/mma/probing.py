@@ -8,11 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pebblpy.compiled import Words
+from pebblpy.compiled import Words, lowest_bit
 
 from .bits import Indices, copy, has, inlined, members, size, toggle, total, weigh_columns
 from .frames import Frame
-from .simd import lowest_bit
 from .workspace import Workspace, sets_of
 
 

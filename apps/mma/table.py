@@ -7,10 +7,9 @@ then the others by decreasing number. A child derives its table from its parent'
 
 import numpy as np
 
-from pebblpy.compiled import Words
+from pebblpy.compiled import Words, lowest_bit, popcount, shift_right
 
 from .bits import HASH_FACTOR, Indices, inlined, inner
-from .simd import lowest_bit, popcount, shift_right
 
 
 @inner

@@ -2,6 +2,7 @@
 
 from .jit import kernel
 from .loop import Search, Words, cutoff, enumerating, offer, promising, push
+from .machine import highest_bit, llvm_operation, lowest_bit, popcount, shift_right
 from .problem import CompiledProblem
 
 __all__ = [
@@ -10,8 +11,13 @@ __all__ = [
     "Words",
     "cutoff",
     "enumerating",
+    "highest_bit",
     "kernel",
+    "llvm_operation",
+    "lowest_bit",
     "offer",
+    "popcount",
     "promising",
     "push",
+    "shift_right",
 ]

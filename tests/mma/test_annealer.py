@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import pebblpy
-from pebblpy import InputError
+from pebblpy import InputError, Pause
 from pebblpy.apps.cli import kinds
 from pebblpy.apps.lpboost import LPBoostClassifier
 from pebblpy.apps.mma import DominanceMMA, Monomial, annealer, local_search, random_instance
@@ -48,7 +48,7 @@ def test_what_the_sampler_finds_is_valid_and_changes_no_list(seed):
 def test_the_default_waits_and_then_beats_the_local_search():
     instance = random_instance(1000, 40, 8, seed=1)
     steps = DominanceMMA(instance).heuristic(0)
-    assert next(steps) == annealer.DELAY
+    assert next(steps) == Pause(annealer.LONGEST_DELAY)
     found = solutions_in(itertools.islice(steps, 120))
     assert max(found)[0] > local_search(instance, 1)[0][0]
 

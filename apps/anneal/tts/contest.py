@@ -15,6 +15,8 @@ from .runs import OTHERS_BATCH, repeatable
 from .studies import Instance, Methods, check_budget, named_samplers
 
 FIRST_SWEEPS = 16
+MOST_SWEEPS = 2**30
+"""The runs of a sampler that ignores their length would double for ever."""
 
 
 @dataclass(frozen=True)
@@ -85,7 +87,7 @@ def _attempt(
         return problem.solve(sampler, time_limit=seconds, **limits)
     tries: list[Answer[Any]] = []
     sweeps, left = FIRST_SWEEPS, seconds
-    while sweeps >= FIRST_SWEEPS:
+    while FIRST_SWEEPS <= sweeps <= MOST_SWEEPS:
         limits = {**limits, "seed": limits["seed"] + 1}
         last = problem.solve(sampler, num_reads=OTHERS_BATCH, num_sweeps=sweeps, **limits)
         tries.append(last)

@@ -4,9 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pebblpy.compiled import Words, kernel
+from pebblpy.compiled import Words, kernel, lowest_bit
 
-from ...mma.simd import lowest_bit
 from .spins import Integers
 
 
