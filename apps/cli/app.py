@@ -1,5 +1,7 @@
 """The list of commands, and how errors become messages and exit statuses."""
 
+import atexit
+import gc
 import io
 import sys
 import time
@@ -22,6 +24,8 @@ from .solve import solve
 from .tts import tts
 
 BAD_INPUT = 2
+ALLOCATIONS_BETWEEN_COLLECTIONS = 100_000
+"""At Python's 700, the collector passes again and again over the libraries as they load."""
 
 app = typer.Typer(
     help="Parallel branch and bound, and rule classifiers built on it.",
@@ -44,6 +48,8 @@ app.command()(doctor)
 
 
 def main() -> None:
+    gc.set_threshold(ALLOCATIONS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)  # spares a last, long pass over them
     limit_library_threads()  # the search brings its own workers
     first = pebblpy.launcher_rank() == 0
     try:

@@ -82,10 +82,13 @@ class Instance:
 
 def exact(number: Any, role: str) -> Exact:
     """A capacity, a weight or a value, with no rounding."""
-    shown = f"the {role} {str(number)[:40]!r}"
+    text = str(number)
+    if text.isdecimal() and len(text) <= MAX_EXPONENT:  # most are, and Decimal is slow
+        return int(text)
+    shown = f"the {role} {text[:40]!r}"
     if not isinstance(number, Fraction):
         try:
-            number = Decimal(str(number))
+            number = Decimal(text)
         except InvalidOperation:
             raise InputError(f"{shown} is not a number such as 1200, 0.5 or 1e3") from None
         if not number.is_finite():

@@ -12,7 +12,7 @@ _NUMERAL = re.compile(r"[-+]?[\d.,]+(e[-+]?\d+)?", re.IGNORECASE)
 
 def read_instance(path: PathLike) -> Instance:
     numbered = enumerate(read_text(path).split("\n"), start=1)
-    lines = [(number, line.split()) for number, line in numbered if line.strip()]
+    lines = [(number, tuple(line.split())) for number, line in numbered if line.strip()]
     if not lines:
         raise InputError(f"{path}, line 1: the file is empty; it should start with the capacity")
     (first, heading), *items = lines
@@ -38,5 +38,5 @@ def read_instance(path: PathLike) -> Instance:
         raise InputError(f"{path}, line {first}: {error}") from None
 
 
-def _found(words: list[str]) -> str:
+def _found(words: tuple[str, ...]) -> str:
     return f"but found {' '.join(words)[:60]!r}"

@@ -1,22 +1,31 @@
 """Clustering, with a variable for each point in each cluster."""
 
 import math
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import dimod
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.spatial.distance import cdist
 
 from pebblpy import InputError
 
 from ..anneal.core.limits import Keywords
-from ..anneal.problems.formulation import Formulation, Sample, values_in
+from ..anneal.problems.formulation import Candidates, Formulation, Sample, values_in
 from . import regrouping
-from .points import as_matrix, checked_cluster_count, distances_between, inertia, renumbered
+from .points import (
+    as_matrix,
+    centres,
+    checked_cluster_count,
+    distances_between,
+    inertia,
+    renumbered,
+)
 from .terms import Integers, Terms, check_interactions, qubo
 
 MARGIN = 0.01
 """By this share of a mean reward, rewards and penalties exceed what is provably enough."""
+ANNEALED_PER_CLUSTER = 60
 
 
 class Clustering(Formulation[Integers]):
@@ -90,7 +99,8 @@ class KMeansClustering(Clustering):
     """The least k-means objective, which is no quadratic function of the assignment.
 
     The model is that of `Clustering`, which favours clusters of equal size. It only proposes:
-    its samples are polished and ranked by the k-means objective.
+    its samples are polished and ranked by the k-means objective. So of many points, `solve`
+    anneals only some, and the others go to the nearest centre.
     """
 
     divides_by_size = True
@@ -103,3 +113,16 @@ class KMeansClustering(Clustering):
 
     def energy_at(self, value: float) -> None:
         return None
+
+    def candidates(self, sampler: dimod.Sampler, keywords: dict[str, Any]) -> Candidates[Integers]:
+        count = ANNEALED_PER_CLUSTER * self.clusters
+        if len(self.points) <= count:
+            return super().candidates(sampler, keywords)
+        chosen = np.random.default_rng(0).choice(len(self.points), count, replace=False)
+        found = Clustering(self.points[chosen], self.clusters).candidates(sampler, keywords)
+        return found._replace(solutions=(self._spread(chosen, each) for each in found.solutions))
+
+    def _spread(self, chosen: Integers, own_labels: Any) -> Integers:
+        labels = cdist(self.points, centres(self.points[chosen], own_labels)).argmin(axis=1)
+        labels[chosen] = own_labels  # so that no cluster is empty
+        return renumbered(labels)
