@@ -1,12 +1,11 @@
-"""Compare the live forecast and `estimate` with the true time, and print the tables as Markdown.
-
-The instances are of families on which the estimators were not tuned. Run it on a quiet machine."""
+"""Compare the live forecast and `estimate` with the true time. It needs a quiet machine."""
 
 import argparse
 import math
 import statistics
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any, NamedTuple
 
 import dimod
@@ -23,25 +22,25 @@ from pebblpy.apps.qubo.exact import exact_problem
 Problem = pebblpy.BaseProblem[Any]
 
 
-def sparse_mma(random: Generator, size: int) -> Problem:
-    return _mma(random, random.random((800, size)) < 0.25, random.random(800))
+def wide_mma(random: Generator, size: int) -> Problem:
+    return _mma(random, random.random((200, size)) < 0.4, random.exponential(size=200))
 
 
-def skewed_mma(random: Generator, size: int) -> Problem:
-    """A few rows hold much of the weight, as in boosting."""
-    return _mma(random, random.random((3000, size)) < 0.5, random.lognormal(0, 1, 3000))
+def categorical_mma(random: Generator, size: int) -> Problem:
+    features = random.integers(3, size=(900, size // 3, 1)) == np.arange(3)
+    return _mma(random, features.reshape(900, -1), np.ones(900))
 
 
-def correlated_mma(random: Generator, size: int) -> Problem:
-    """Thresholds of attributes that share three factors."""
-    table = random.normal(size=(1200, 3)) @ random.normal(size=(3, size)) / 3
-    table += random.normal(size=table.shape)
-    features = table[:, :, np.newaxis] > [-1, -0.3, 0.3, 1]
-    return _mma(random, features.reshape(1200, -1), random.random(1200))
+def uneven_mma(random: Generator, size: int) -> Problem:
+    """Some features are rare, and some are common."""
+    features = random.random((2000, size)) < random.uniform(0.05, 0.6, size)
+    return _mma(random, features, random.random(2000) ** 2)
 
 
-def tall_mma(random: Generator, size: int) -> Problem:
-    return _mma(random, random.random((12_000, size)) < 0.5, random.random(12_000))
+def clustered_mma(random: Generator, size: int) -> Problem:
+    """The rows are noisy copies of twenty."""
+    features = (random.random((20, size)) < 0.5).repeat(60, axis=0)
+    return _mma(random, features ^ (random.random(features.shape) < 0.3), random.random(1200))
 
 
 def _mma(random: Generator, features: Any, weights: Any) -> Problem:
@@ -70,23 +69,21 @@ def _knapsack(weights: Any, values: Any) -> Problem:
     return knapsack.Knapsack(knapsack.Instance(weights.sum() // 2, weights, values.astype(int)))
 
 
-def dense_signs_qubo(random: Generator, size: int) -> Problem:
-    return _qubo(random.choice([-1, 1], (size, size)), "SPIN")
+def hopfield_qubo(random: Generator, size: int) -> Problem:
+    patterns = random.choice([-1, 1], (size, 3 * size))
+    return _qubo(-patterns @ patterns.T, "SPIN")
 
 
-def sparse_normal_qubo(random: Generator, size: int) -> Problem:
-    return _qubo(random.normal(size=(size, size)) * (random.random((size, size)) < 0.1), "SPIN")
+def laplace_qubo(random: Generator, size: int) -> Problem:
+    return _qubo(random.laplace(size=(size, size)) * (random.random((size, size)) < 0.4), "SPIN")
 
 
-def weighted_cut_qubo(random: Generator, size: int) -> Problem:
-    return _qubo(
-        random.integers(1, 100, (size, size)) * (random.random((size, size)) < 0.2), "SPIN"
-    )
+def plain_cut_qubo(random: Generator, size: int) -> Problem:
+    return _qubo(random.random((size, size)) < 0.15, "SPIN")
 
 
-def binary_qubo(random: Generator, size: int) -> Problem:
-    couplings = random.integers(-100, 101, (size, size)) * (random.random((size, size)) < 0.3)
-    return _qubo(couplings, "BINARY")
+def dense_binary_qubo(random: Generator, size: int) -> Problem:
+    return _qubo(random.normal(size=(size, size)), "BINARY")
 
 
 def _qubo(matrix: Any, vartype: str) -> Problem:
@@ -106,31 +103,27 @@ class Case(NamedTuple):
         return self.family(np.random.default_rng(self.seed), self.size)
 
 
-CASES = [
-    Case(sparse_mma, 60, 4),
-    Case(sparse_mma, 61, 4),
-    Case(sparse_mma, 62, 2),
-    Case(skewed_mma, 88, 3),
-    Case(correlated_mma, 19, 2),
-    Case(correlated_mma, 20, 3),
-    Case(tall_mma, 27, 2),
-    Case(tall_mma, 29, 3),
+KNAPSACKS = [
     Case(logarithmic_knapsack, 680, 9),
     Case(logarithmic_knapsack, 720, 5),
     Case(logarithmic_knapsack, 750, 3),
     Case(cubic_knapsack, 700, 3),
     Case(cubic_knapsack, 730, 2),
     Case(two_line_knapsack, 470, 8),
-    Case(two_line_knapsack, 500, 3),
-    Case(dense_signs_qubo, 105, 1),
-    Case(dense_signs_qubo, 112, 3),
-    Case(dense_signs_qubo, 112, 4),
-    Case(sparse_normal_qubo, 160, 2),
-    Case(weighted_cut_qubo, 105, 1),
-    Case(binary_qubo, 195, 4),
-    Case(binary_qubo, 200, 5),
 ]
-"""Chosen for their length: 5 to 25 seconds, and a few longer."""
+"""Their times vary too much for a size to set them, so these were picked for their length."""
+GROWING = {
+    wide_mma: (120, 1.12),
+    categorical_mma: (45, 1.08),
+    uneven_mma: (45, 1.08),
+    clustered_mma: (50, 1.08),
+    hopfield_qubo: (95, 1.04),
+    laplace_qubo: (100, 1.04),
+    plain_cut_qubo: (100, 1.04),
+    dense_binary_qubo: (135, 1.04),
+}
+"""The first size of each, and the factor by which it grows until its runs are long enough."""
+SHORTEST, RUNS_PER_FAMILY = 5, 2
 
 
 class Guess(NamedTuple):
@@ -163,8 +156,26 @@ class Outcome(NamedTuple):
     probed: Guess
 
 
-def measure(case: Case) -> Outcome:
-    result = pebblpy.solve(case.problem(), progress=lambda _: None)
+def long_runs(longest: float) -> Iterator[tuple[Case, pebblpy.Result[Any]]]:
+    solve = partial(pebblpy.solve, progress=lambda _: None, time_limit=longest)
+    for case in KNAPSACKS:
+        if (result := solve(case.problem())).status == "optimal":
+            yield case, result
+    for family, (size, growth) in GROWING.items():
+        found = 0
+        for seed in range(20):
+            result = solve((case := Case(family, round(size), seed)).problem())
+            if result.status != "optimal":
+                size /= growth**2
+            elif result.seconds < SHORTEST:
+                size *= growth ** (1 + (result.seconds < 2) + (result.seconds < 0.5))
+            else:
+                yield case, result
+                if (found := found + 1) == RUNS_PER_FAMILY:
+                    break
+
+
+def measure(case: Case, result: pebblpy.Result[Any]) -> Outcome:
     seconds, history = result.seconds, result.statistics.history
 
     def live_at(share: float) -> Guess:
@@ -187,14 +198,12 @@ def report(outcomes: list[Outcome]) -> None:
     def share(test: Callable[[Outcome], bool]) -> float:
         return statistics.fmean(map(test, outcomes))
 
-    # Ranges that hold four times in five fall below this in one benchmark of twenty.
-    least_cover = 0.8 - 1.645 * math.sqrt(0.8 * 0.2 / len(outcomes))
     rows = [
         ("Live, at a tenth: within a factor of 2", share(lambda o: o.live.within(2)), 0.8),
         ("`estimate`, in a tenth: within a factor of 3", share(lambda o: o.probed.within(3)), 0.8),
-        ("Live range at a tenth holds the time", share(lambda o: o.live.covers), least_cover),
-        ("Live range halfway holds the time", share(lambda o: o.halfway.covers), least_cover),
-        ("Range of `estimate` holds the time", share(lambda o: o.probed.covers), least_cover),
+        ("Live range at a tenth holds the time", share(lambda o: o.live.covers), 0.8),
+        ("Live range halfway holds the time", share(lambda o: o.halfway.covers), 0.8),
+        ("Range of `estimate` holds the time", share(lambda o: o.probed.covers), 0.8),
         ("Forecasts take under 2% of the run", share(lambda o: o.overhead < 0.02), 1.0),
     ]
     cells = ([what, f"{got:.0%}", verdict(f"{aim:.0%}", got >= aim)] for what, got, aim in rows)
@@ -203,20 +212,18 @@ def report(outcomes: list[Outcome]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", default="", metavar="TEXT", help="the instances so named")
-    only = parser.parse_args().only
-    if not (cases := [case for case in CASES if only in str(case)]):
-        parser.error(f"no instance's name contains {only!r}")
-    for family in {case.family for case in cases}:  # imports and compilation are not timed
-        pebblpy.solve(Case(family, 20, 0).problem(), time_limit=0.1)
+    parser.add_argument("--longest", type=float, default=30, help="longer runs are left out")
+    longest = parser.parse_args().longest
+    for family in wide_mma, cubic_knapsack, laplace_qubo:  # imports and compilation are not timed
+        pebblpy.solve(Case(family, 60, 0).problem(), time_limit=0.5)
     outcomes = []
-    for case in cases:
-        outcomes.append(measure(case))
-        print(case, outcomes[-1], file=sys.stderr)
+    for case, result in long_runs(longest):
+        outcomes.append(o := measure(case, result))
+        print(case, f"{o.seconds:.1f} s", o.live, o.halfway, o.probed, sep="; ", file=sys.stderr)
     report(outcomes)
     seconds, overheads = [o.seconds for o in outcomes], [o.overhead for o in outcomes]
     print(
-        f"The {len(cases)} runs took {min(seconds):.1f} to {max(seconds):.0f} s, and forecasts "
+        f"The {len(outcomes)} runs took {min(seconds):.1f} to {max(seconds):.0f} s, and forecasts "
         f"took {min(overheads):.1%} to {max(overheads):.1%}."
     )
 

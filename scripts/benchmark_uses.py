@@ -17,7 +17,7 @@ from pebblpy.apps.hardness.models.portfolio import elapsed, par10
 from pebblpy.apps.hardness.uses.parameters import Space
 from pebblpy.apps.qubo.exact import exact_problem
 
-ANNEALERS = ("sa:num_sweeps=200", "sa:num_sweeps=1500", "pt", "sb:num_sweeps=300")
+ANNEALERS = ("sa:num_sweeps=200", "sa:num_sweeps=2000", "pt", "sb:num_sweeps=300")
 CUTOFF = 0.3
 CORES = 8
 SEARCHES = {
@@ -50,7 +50,7 @@ def timed(family: hardness.Family, paths: list[str], **options: object) -> hardn
 
 def graphs(folder: Path, count: int, seed: int) -> list[str]:
     """For max-cut: small and large, sparse and dense."""
-    space = Space(["size=50..1000 log", "degree=3.0..100.0 log", "negative=0.0..0.6"])
+    space = Space(["size=50..4000 log", "degree=6.0..50.0 log", "negative=0.0..0.6"])
     random, paths = np.random.default_rng(seed), []
     for number in range(count):
         size, degree, negative = space.draw(random).values()

@@ -34,6 +34,11 @@ NARROWEST_FIRST, GENERATIONS_AHEAD = 6, 5
 """The first probe may go down to this width, to keep time for so many more generations."""
 PROBE_ERROR = 1.5
 """In natural logarithms, at a width of 1. It falls with the root of the width."""
+PROBE_SHORTFALL = 4.0
+"""The same, for how far below the truth most probes fall: a few meet the rare large subtrees, and
+make up the mean. It falls with the width."""
+REPLAY_SHORTFALL, FARTHEST_SHORTFALL = 0.2, 64
+"""Replays fall short by this power of the nodes left over those seen, a ratio taken up to this."""
 REPLAY_ERROR = 0.5
 """In natural logarithms too, for each factor of 8 between the nodes seen and the nodes left."""
 SLOW = 3000
@@ -154,7 +159,9 @@ class Forecaster:
         barren = own.cutoff == math.inf and probe.nodes < ENDLESS
         if probe.nodes and (at.cutoff < math.inf or barren):
             error = PROBE_ERROR / math.sqrt(probe.width)
-            self._outlook.probed.append(Sounding(at, probe.nodes, probe.hoped_nodes, error))
+            scale = math.exp(PROBE_SHORTFALL / probe.width)
+            sounding = Sounding(at, scale * probe.nodes, scale * probe.hoped_nodes, error)
+            self._outlook.probed.append(sounding)
 
     def _next_width(self) -> int:
         """As wide as the time allows, by the cost of the last probe."""
@@ -194,4 +201,5 @@ def _replay(at: Mark, picks: list[Pick], sample: Sample, hope: float) -> Soundin
         return None
     hoped = replayed_nodes(picks, sample.expansions, at.cutoff - hope) if hope else left
     error = REPLAY_ERROR * max(math.log(left / sample.expanded, 8), 1)
-    return Sounding(at, left, min(hoped, left), error)
+    scale = min(max(left / sample.expanded, 1), FARTHEST_SHORTFALL) ** REPLAY_SHORTFALL
+    return Sounding(at, scale * left, scale * min(hoped, left), error)

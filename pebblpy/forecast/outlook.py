@@ -5,13 +5,12 @@ from bisect import bisect
 from collections import deque
 from collections.abc import Sequence
 from operator import attrgetter
-from statistics import fmean
+from statistics import NormalDist, fmean
 from typing import NamedTuple
 
 from ..result import Forecast
 
-DEVIATIONS = 1.28
-"""A normal variable is within so many of its mean four times in five."""
+QUANTILES = 0.1, 0.5, 0.9
 SPEED_ERROR = 0.2
 """The error, in natural logarithms, of taking the nodes to come to be as fast as the last ones."""
 LUCK_ERROR = 9.0
@@ -97,11 +96,17 @@ def _nodes_left(soundings: Sequence[Sounding], nodes: int) -> tuple[float, float
     """The low end, the middle and the high end, once so many nodes have been expanded."""
     last = soundings[-1]
     left, scatter = _consensus(soundings)
-    factor = math.exp(DEVIATIONS * math.hypot(SPEED_ERROR, last.error, scatter))
-    hoped, since = left * last.hoped_left / last.left, nodes - last.at.nodes
-    middle = max(left - since, since / 10, 1)
-    low = min(max(hoped / factor - since, 0), middle)
-    return low, middle, max(left * factor - since, middle * factor)
+    error, since = math.hypot(SPEED_ERROR, last.error, scatter), nodes - last.at.nodes
+    low, middle, high = (_outlasting(left, error, since, share) for share in QUANTILES)
+    hoped = left * last.hoped_left / last.left
+    return min(low, _outlasting(max(hoped, 1), error, since, QUANTILES[0])), middle, high
+
+
+def _outlasting(median: float, error: float, since: int, share: float) -> float:
+    """A quantile of what is left of a log-normal count, given that it has not yet run out."""
+    total = NormalDist(math.log(max(median, since / math.exp(2 * error))), error)
+    passed = total.cdf(math.log(since)) if since > 0 else 0.0
+    return max(math.exp(total.inv_cdf(passed + share * (1 - passed))) - since, 1)
 
 
 def _consensus(soundings: Sequence[Sounding]) -> tuple[float, float]:
