@@ -12,7 +12,7 @@ from .signals import catch_signals, signalled
 from .solver import simulate, solve
 from .transport.launcher import launcher_rank
 from .transport.simulator import Machine
-from .world import Communicator, on_root, world
+from .world import Communicator, on_each_rank, on_root, world
 
 __all__ = [
     "BaseProblem",
@@ -39,6 +39,7 @@ __all__ = [
     "clock",
     "context",
     "launcher_rank",
+    "on_each_rank",
     "on_root",
     "random_dives",
     "report_page",

@@ -8,11 +8,22 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO
+from typing import IO, Any, BinaryIO
 
 from .errors import InputError
 
 PathLike = str | os.PathLike[str]
+
+
+@contextmanager
+def open_input(path: PathLike, mode: str = "rb", encoding: str | None = None) -> Iterator[IO[Any]]:
+    """A file, gzipped if its name ends in .gz. A failure to read it is an `InputError`."""
+    opener: Any = gzip.open if Path(path).suffix.lower() == ".gz" else open
+    try:
+        with opener(path, mode, encoding=encoding) as file:
+            yield file
+    except (OSError, EOFError, zlib.error) as error:
+        raise InputError(f"{path}: {getattr(error, 'strerror', None) or error}") from None
 
 
 def read_text(path: PathLike, encoding: str = "UTF-8", advice: str = "save it as UTF-8") -> str:
@@ -20,17 +31,14 @@ def read_text(path: PathLike, encoding: str = "UTF-8", advice: str = "save it as
 
     `advice` ends the message about a file in another encoding.
     """
-    opener = gzip.open if Path(path).suffix.lower() == ".gz" else open
     try:
-        with opener(path, "rt", encoding=encoding) as file:
+        with open_input(path, "rt", encoding) as file:
             text: str = file.read()
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise InputError(f"{path}, line {line}: this is not {encoding} text; {advice}") from None
     except (LookupError, UnicodeError) as error:
         raise InputError(f"{path}: {error}; {advice}") from None
-    except (OSError, EOFError, zlib.error) as error:
-        raise InputError(f"{path}: {getattr(error, 'strerror', None) or error}") from None
     return text.removeprefix("\N{BYTE ORDER MARK}")
 
 

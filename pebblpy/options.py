@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from numbers import Integral, Real
 from typing import Any, TypedDict, get_args
 
-from .errors import InputError
+from .errors import InputError, errors_in
 from .files import PathLike
 from .problem import Order
 from .result import Progress, Solution
@@ -75,10 +75,8 @@ class Options:
             raise TypeError(f"unknown option {unknown[0]!r}; the options are {known}")
         given: dict[str, Any] = {name: v for name, v in keywords.items() if v is not None}
         for name in given.keys() & _PARSERS.keys():
-            try:
+            with errors_in(name):
                 given[name] = _PARSERS[name](given[name])
-            except InputError as error:
-                raise InputError(f"{name}: {error}") from None
         return cls(**given)
 
     def __post_init__(self) -> None:

@@ -1,4 +1,4 @@
-"""The ranks that a launcher started, and reading input on just the first of them."""
+"""The ranks that a launcher started, and calling a function on the first of them or on each."""
 
 import sys
 from collections.abc import Callable
@@ -82,3 +82,12 @@ def on_root(comm: "Communicator | None", function: Callable[[], T]) -> T:
         raise outcome
     result: T = outcome
     return result
+
+
+def on_each_rank(comm: "Communicator | None", function: Callable[[], T]) -> list[T]:
+    """Call a function on every rank, and give each all the results, in the order of the ranks."""
+    own = function()
+    if comm is None:
+        return [own]
+    on_root(comm, lambda: None)  # a barrier that sleeps, where MPI's own waits would spin
+    return comm.allgather(own)

@@ -40,6 +40,11 @@ def sampler_for(method: "str | dimod.Sampler") -> "dimod.Sampler":
     return sampler_type.from_text(text) if text else sampler_type()
 
 
+def takes_polynomials(sampler: "dimod.Sampler") -> bool:
+    """All of ours have `sample_poly`, so they say whether it works."""
+    return getattr(sampler, "takes_polynomials", hasattr(sampler, "sample_poly"))
+
+
 def sample(method: "str | dimod.Sampler", model: Any, **keywords: Any) -> "dimod.SampleSet":
     """Sample a quadratic or polynomial model, with those keywords that the sampler knows."""
     import dimod
@@ -48,7 +53,7 @@ def sample(method: "str | dimod.Sampler", model: Any, **keywords: Any) -> "dimod
     known = {k: v for k, v in keywords.items() if v is not None and k in sampler.parameters}
     if not isinstance(model, dimod.BinaryPolynomial):
         return sampler.sample(model, **known)
-    if not getattr(sampler, "takes_polynomials", hasattr(sampler, "sample_poly")):
+    if not takes_polynomials(sampler):
         return _sample_as_quadratic(sampler, model, known)
     return sampler.sample_poly(model, **known)
 

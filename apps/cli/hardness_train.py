@@ -7,6 +7,7 @@ from typer import Argument, Option
 
 import pebblpy
 
+from ..anneal.figures import check_picture
 from . import options
 from .hardness_run import Seed
 from .reading import with_reading
@@ -48,12 +49,11 @@ def train(
     quiet: options.Quiet = False,
 ) -> None:
     """Learn run times from past runs, and say how well unseen instances are predicted."""
-    from ..hardness import HardnessModel, cross_validate, read_runs
-    from ..hardness.models import plots
+    from ..hardness import HardnessModel, cross_validate, plot_predictions, read_runs
 
     def work() -> None:
         if plot:
-            plots.check_plot(plot)
+            check_picture(plot)
         runs = read_runs(
             data,
             time=time or (),
@@ -75,7 +75,7 @@ def train(
                 fields |= {"rmse": checked.rmse, "coverage": checked.coverage}
                 fields["selection"] = checked.selection()
                 if plot:
-                    plots.plot_predictions(runs.log_times, checked.predicted, plot, runs.censored)
+                    plot_predictions(runs.log_times, checked.predicted, plot, runs.censored)
         shell.show(fields, _summary(fields))
 
     if folds == 1 or (plot and not folds):

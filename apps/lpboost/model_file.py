@@ -7,6 +7,7 @@ from dataclasses import asdict
 from typing import Any, TypeVar, get_args
 
 from pebblpy import InputError, files
+from pebblpy.errors import errors_in
 
 from .columns import Kind
 from .conditions import Condition, Operator
@@ -40,11 +41,11 @@ def model_json(model: Model) -> str:
 def load_model(path: files.PathLike) -> Model:
     text = files.read_text(path)
     try:
-        return _model(json.loads(text, parse_int=float))
+        document = json.loads(text, parse_int=float)
     except json.JSONDecodeError as error:
         raise InputError(f"{path}, line {error.lineno}: not a model file: {error.msg}") from None
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
+    with errors_in(path):
+        return _model(document)
 
 
 def _model(document: Any) -> Model:
@@ -59,10 +60,8 @@ def _model(document: Any) -> Model:
     kinds = {_field(c, "name", str): _choice(c, "kind", get_args(Kind)) for c in columns}
     rules = []
     for number, entry in enumerate(_field(document, "rules", list), start=1):
-        try:
+        with errors_in(f"rule {number}"):
             rules.append(_rule(entry, intercepts, kinds))
-        except InputError as error:
-            raise InputError(f"rule {number}: {error}") from None
     if (scale := _field(document, "log_odds_per_point", float)) <= 0:
         raise InputError("'log_odds_per_point' must be above 0")
     commas = "decimal_commas" in document and _field(document, "decimal_commas", bool)

@@ -30,11 +30,7 @@ class Team:
         return pebblpy.on_root(self.comm, function)
 
     def on_each_rank(self, function: Callable[[], T]) -> list[T]:
-        own = function()
-        if self.comm is None:
-            return [own]
-        self.on_root(lambda: None)  # a barrier that sleeps, where MPI's own waits would spin
-        return self.comm.allgather(own)
+        return pebblpy.on_each_rank(self.comm, function)
 
     def map(self, function: Callable[[T], U], tasks: Iterable[T]) -> list[U]:
         """Results in the order of the tasks. A rank always gets the same places in that order."""

@@ -28,6 +28,7 @@ def agreement(comm):
             result = pebblpy.solve(problem, comm=comm, order=order, cluster_size=4, **criteria)
             assert (result.ranks, result.value) == (comm.size, serial.value)
             assert result.solutions == serial.solutions or not criteria
+    assert pebblpy.on_each_rank(comm, lambda: comm.rank) == list(range(comm.size))
     return "agreed"
 
 

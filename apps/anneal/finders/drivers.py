@@ -38,9 +38,7 @@ class Driver:
             raise InputError(f"expected the name of a method or a dimod sampler, not {sampler!r}")
         self._sampler = sampler
         self.paid: bool = getattr(sampler, "paid", False)
-        self.takes_polynomials: bool = getattr(
-            sampler, "takes_polynomials", hasattr(sampler, "sample_poly")
-        )
+        self.takes_polynomials = methods.takes_polynomials(sampler)
         self._line = Lock()
         self._rested_at = 0.0
         self._converted: tuple[Any, Model, list[Hashable]] | None = None

@@ -1,10 +1,8 @@
 """dimod's binary and JSON files. Its own loaders trust their sizes and indices, so these do not."""
 
-import gzip
 import io
 import json
 import struct
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -16,7 +14,7 @@ from dimod.serialization.fileview import VariablesSection, read_header
 from dimod.variables import iter_deserialize_variables
 
 from pebblpy import InputError
-from pebblpy.files import PathLike
+from pebblpy.files import PathLike, open_input
 
 from ..core.model import check_finite
 from .lines import MOST_VARIABLES
@@ -28,8 +26,7 @@ def read_binary(path: PathLike) -> "dimod.BQM | None":
     """The model that ``BQM.to_file`` wrote, or None if the file is of another kind."""
     if not Path(path).is_file():  # a pipe could not be read again as text
         return None
-    opener = gzip.open if Path(path).suffix.lower() == ".gz" else open
-    with _refusing(path), opener(path, "rb") as file:
+    with open_input(path) as file, _refusing(path):
         if file.read(len(MAGIC)) != MAGIC:
             return None
         return _from_bytes(io.BytesIO(MAGIC + file.read()))
@@ -105,8 +102,6 @@ def _assembled(
 def _refusing(path: PathLike) -> Iterator[None]:
     try:
         yield
-    except (OSError, EOFError, zlib.error) as error:
-        raise InputError(f"{path}: {getattr(error, 'strerror', None) or error}") from None
     except KeyError as error:
         raise InputError(f"{path}: this dimod model lacks the field {error}") from None
     except (

@@ -9,6 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from pebblpy import InputError
+from pebblpy.errors import errors_in
 from pebblpy.files import PathLike, read_text, write_text
 
 from ..core.model import Floats
@@ -40,10 +41,8 @@ def read_formulation(kind: str, path: PathLike) -> Formulation[Any]:
     if kind.lower() == "xorsat":
         return read_xorsat(path)
     graph = read_graph(path)
-    try:
+    with errors_in(path):
         return _ON_GRAPHS[kind.lower()](graph)
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
 
 
 def read_graph(path: PathLike) -> Graph:

@@ -9,6 +9,7 @@ import numpy as np
 
 from pebblpy import InputError
 
+from ..methods import takes_polynomials
 from .formulation import Formulation, Sample
 
 Bits = dict[int, int]
@@ -69,8 +70,7 @@ class Xorsat(Formulation[Bits]):
         return model
 
     def model_for(self, sampler: dimod.Sampler) -> "dimod.BQM | dimod.BinaryPolynomial":
-        native = getattr(sampler, "takes_polynomials", hasattr(sampler, "sample_poly"))
-        return self.model() if native else self.gadget()
+        return self.model() if takes_polynomials(sampler) else self.gadget()
 
     def decode(self, sample: Sample) -> Bits:
         return {bit: int(sample.get(bit, -1) == 1) for bit in range(1, self.size + 1)}

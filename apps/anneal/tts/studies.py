@@ -1,7 +1,7 @@
 """How long methods take to reach a target, and how that grows with the size of the instance."""
 
 import math
-from collections import defaultdict
+from collections import ChainMap, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -128,9 +128,8 @@ def study(
             owner = (index + place) % ranks if repeatable(samplers[name]) else 0
             if owner == rank and not pebblpy.signalled():
                 measure(index, name, job=place * len(instances) + index)
-    if comm:
-        done = {job: each for share in comm.allgather(done) for job, each in share.items()}
-    return Study([done[job] for job in sorted(done)])
+    jobs = ChainMap(*pebblpy.on_each_rank(comm, lambda: done))
+    return Study([jobs[job] for job in sorted(jobs)])
 
 
 def named_samplers(methods: Methods) -> dict[str, dimod.Sampler]:
@@ -154,16 +153,13 @@ def check_quantile(quantile: float) -> None:
 @contextmanager
 def _shared_refusal(comm: "pebblpy.Communicator | None") -> Iterator[None]:
     """Wait for all ranks, and raise on each the `InputError` that any of them met."""
-    refusals = []
+    refusal = None
     try:
         yield
     except InputError as error:
         if not pebblpy.signalled():  # a service reports a signal as a refusal
-            refusals.append(error)
-    if comm:
-        pebblpy.on_root(comm, lambda: None)  # a barrier that sleeps
-        refusals = comm.allreduce(refusals)
-    if refusals:
+            refusal = error
+    if refusals := list(filter(None, pebblpy.on_each_rank(comm, lambda: refusal))):
         raise refusals[0]
 
 

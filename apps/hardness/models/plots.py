@@ -1,36 +1,21 @@
 """Predicted against actual run times."""
 
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from pebblpy import InputError
-from pebblpy.files import PathLike, replacing
-from pebblpy.lazy import import_extra
+from pebblpy.files import PathLike
 
+from ...anneal.figures import figure_at
 from .encoding import Floats, Mask
-
-FORMATS = ("png", "svg", "pdf")
-
-
-def check_plot(path: PathLike) -> str:
-    """The picture's format. Refuses one that could not be drawn."""
-    if (suffix := Path(path).suffix[1:].lower()) not in FORMATS:
-        raise InputError(f"{path}: a plot's name must end in .{', .'.join(FORMATS)}")
-    import_extra("matplotlib", "plots")
-    return suffix
 
 
 def plot_predictions(
     actual: Floats, predicted: Floats, path: PathLike, censored: Mask | None = None
 ) -> None:
     """Save a picture of two arrays of log10 seconds."""
-    suffix = check_plot(path)
-    figure = import_extra("matplotlib.figure", "plots").Figure((5, 5), layout="constrained")
-    draw_predictions(figure.subplots(), actual, predicted, censored)
-    with replacing(path) as file:
-        figure.savefig(file, format=suffix, dpi=130)
+    with figure_at(path, (5, 5)) as figure:
+        draw_predictions(figure.subplots(), actual, predicted, censored)
 
 
 def draw_predictions(

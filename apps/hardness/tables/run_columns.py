@@ -82,7 +82,7 @@ def _status_of(table: Table, name: str) -> NDArray[np.str_]:
     if not (is_known := np.isin(words, FINISHED + UNFINISHED)).all():
         row = int(is_known.argmin())
         raise InputError(
-            f"{table.source}, {table.line_word} {table.lines[row]}, column {name!r}: "
+            f"{table.place(row, name)}: "
             f"{texts(table, name)[row]!r} is not a known status; write ok or timeout"
         )
     return words

@@ -131,10 +131,9 @@ def _times(table: Table, name: str) -> Floats:
 def _durations(table: Table, name: str) -> Floats:
     values = numbers(table, name)
     if (values < 0).any():
-        line = table.lines[int((values < 0).argmax())]
+        place = table.place(int((values < 0).argmax()), name)
         raise InputError(
-            f"{table.source}, {table.line_word} {line}, column {name!r}: a time cannot be "
-            "negative; if it marks a gap, name it with --missing"
+            f"{place}: a time cannot be negative; if it marks a gap, name it with --missing"
         )
     return values
 
@@ -163,15 +162,12 @@ def _joined(table: Table, second: Table, ignore: Sequence[str]) -> pd.DataFrame:
             raise InputError(f"{each.source}: to join two tables, both need a column 'instance'")
     names, wanted = pd.Index(_instances(second)), _instances(table)
     if names.has_duplicates:
-        line = second.lines[int(names.duplicated().argmax())]
-        raise InputError(f"{second.source}, {second.line_word} {line}: this instance is repeated")
+        place = second.place(int(names.duplicated().argmax()))
+        raise InputError(f"{place}: this instance is repeated")
     rows = names.get_indexer(pd.Index(wanted))
     if (rows < 0).any():
         at = int(rows.argmin())
-        raise InputError(
-            f"{table.source}, {table.line_word} {table.lines[at]}: "
-            f"{second.source} has no row for {str(wanted[at])!r}"
-        )
+        raise InputError(f"{table.place(at)}: {second.source} has no row for {str(wanted[at])!r}")
     return _features(second, ignore).take(rows).reset_index(drop=True)
 
 

@@ -47,12 +47,9 @@ class Ledger:
         except InputError as error:
             fault = error
             self._take(len(tasks))
-        pebblpy.on_root(self.comm, lambda: None)  # unlike allgather, it sleeps while it waits
-        own = fault, pebblpy.signalled()
-        faults, signals = zip(*(self.comm.allgather(own) if self.comm else [own]), strict=True)
-        if any(faults):
-            raise next(filter(None, faults))
-        return not any(signals)
+        if faults := list(filter(None, pebblpy.on_each_rank(self.comm, lambda: fault))):
+            raise faults[0]
+        return not any(pebblpy.on_each_rank(self.comm, pebblpy.signalled))
 
     def remove(self) -> None:
         shutil.rmtree(self.folder, ignore_errors=True)

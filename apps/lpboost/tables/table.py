@@ -83,6 +83,11 @@ class Table:
             raise InputError(f"{self.source}: no column is named {listed}{hint}")
         return found
 
+    def place(self, row: int, name: str | None = None) -> str:
+        """Where a row or a cell is, for a message."""
+        line = f"{self.source}, {self.line_word} {self.lines[row]}"
+        return line if name is None else f"{line}, column {name!r}"
+
     def warn(self, name: str, message: str) -> None:
         log.warning("%s, column %r: %s", self.source, name, message)
 
@@ -108,5 +113,4 @@ class Table:
         try:
             yield
         except CellError as error:
-            place = f"{self.source}, {self.line_word} {self.lines[error.row]}, column {name!r}"
-            raise InputError(f"{place}: {error}") from None
+            raise InputError(f"{self.place(error.row, name)}: {error}") from None
