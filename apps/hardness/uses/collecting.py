@@ -12,11 +12,11 @@ import numpy as np
 
 import pebblpy
 from pebblpy import InputError, files
-from pebblpy.units import parse_duration
 
 from ...lpboost.predictions import spreadsheet_safe
 from ..tables.runs import MAX_RUNS
 from .ledger import Ledger, Record, open_ledger
+from .limits import checked_cutoff
 from .parameters import PREFIX, Setting, Space, as_features, describe
 from .solvers import Family, Job
 
@@ -74,12 +74,6 @@ def collect(
             pebblpy.on_root(comm, lambda: None if ledger.records() else ledger.remove())
             raise
         return pebblpy.on_root(comm, lambda: _save(output, earlier, ledger, finished))
-
-
-def checked_cutoff(cutoff: float | str) -> float:
-    if not 0 < (seconds := parse_duration(cutoff)) < math.inf:
-        raise InputError(f"the cut-off must be above 0 and finite, not {cutoff}")
-    return seconds
 
 
 def _settings(space: Space, count: int, name: str, seed: int) -> list[Setting]:

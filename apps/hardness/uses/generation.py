@@ -11,12 +11,11 @@ import pandas as pd
 
 import pebblpy
 from pebblpy import InputError
-from pebblpy.units import parse_duration
 
 from ..models.blend import Blend
 from ..models.encoding import encode, levels_of
-from .collecting import checked_cutoff
 from .generators import Generator
+from .limits import Deadline, checked_cutoff
 from .parameters import Setting, Space
 from .solvers import Family, Job
 
@@ -64,20 +63,13 @@ def generate(
         raise InputError(f"the size must be from 3 to {generator.max_size:,}, not {size}")
     if not 1 <= count <= trials:
         raise InputError(f"the count must be from 1 to the number of trials, {trials}")
-    space, limit, random = (
-        Space(generator.vary),
-        checked_cutoff(cutoff),
-        np.random.default_rng(seed),
-    )
-    deadline = pebblpy.clock() + (math.inf if time_limit is None else parse_duration(time_limit))
+    space, random = Space(generator.vary), np.random.default_rng(seed)
+    limit, deadline = checked_cutoff(cutoff), Deadline(time_limit)
     blind = math.ceil(RANDOM_SHARE * trials)
-
-    def is_over() -> bool:
-        return pebblpy.signalled() or pebblpy.clock() >= deadline
 
     def timed(parameters: Setting, instance_seed: int, run_seed: int) -> Specimen:
         path.write_text(generator.text(size, instance_seed, **parameters))
-        seconds = max(min(limit, deadline - pebblpy.clock()), 0.0)
+        seconds = deadline.within(limit)
         job = Job(str(path), solver or family.default_solver, seconds, run_seed)
         outcome = family.run(replace(job, target=family.target(job.path, seconds)))
         return Specimen(parameters, instance_seed, outcome.seconds, outcome.finished)
@@ -85,20 +77,23 @@ def generate(
     with pebblpy.catch_signals(), TemporaryDirectory() as folder:
         path = Path(folder) / f"instance{generator.suffix}"
         seen: list[Specimen] = []
-        while len(seen) < trials and not is_over():
+        while len(seen) < trials and not deadline.has_passed:
             longest = max((each.seconds for each in seen), default=0)
             progress(f"trial {len(seen) + 1} of {trials}  hardest {longest:.3g} s")
             setting = space.draw(random) if len(seen) < blind else _promising(seen, space, random)
             specimen = timed(setting, int(random.integers(2**31)), seed)
-            seen += [] if is_over() else [specimen]
+            seen += [] if deadline.has_passed else [specimen]
         progress("timing the hardest again")
         hardest = _hardest(seen, 2 * count)
-        again = [timed(each.parameters, each.seed, seed + 1) for each in hardest if not is_over()]
+        again = [
+            timed(each.parameters, each.seed, seed + 1)
+            for each in hardest
+            if not deadline.has_passed
+        ]
         median = float(np.median([each.seconds for each in seen[:blind]] or [math.nan]))
-        if not is_over():
-            return Generated("finished", _hardest(again, count), median, len(seen))
-        status = "interrupted" if pebblpy.signalled() else "time_limit"
-        return Generated(status, hardest[:count], median, len(seen))
+        status = deadline.status
+        chosen = _hardest(again if status == "finished" else hardest, count)
+        return Generated(status, chosen, median, len(seen))
 
 
 def _hardest(specimens: list[Specimen], count: int) -> list[Specimen]:

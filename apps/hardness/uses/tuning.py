@@ -9,9 +9,8 @@ import pebblpy
 from pebblpy import InputError
 from pebblpy.files import PathLike
 from pebblpy.lazy import import_extra
-from pebblpy.units import parse_duration
 
-from .collecting import checked_cutoff
+from .limits import Deadline, checked_cutoff
 from .parameters import Setting, Space, describe
 from .solvers import Family, Job
 
@@ -55,12 +54,13 @@ def tune(
     optuna.logging.set_verbosity(optuna.logging.WARNING)
     study = optuna.create_study(sampler=optuna.samplers.TPESampler(seed=seed))
     with pebblpy.catch_signals():
-        race = _Race(family, math.inf if time_limit is None else parse_duration(time_limit))
+        deadline = Deadline(time_limit)
+        race = _Race(family, deadline)
         progress("timing the defaults")
         race.enter(Job(name, solver, seconds) for name in names)
         default = best = race.mean({}, seed)
         tried: list[tuple[float, Setting]] = []
-        while len(tried) < trials and not race.is_over:
+        while len(tried) < trials and not deadline.has_passed:
             progress(
                 f"trial {len(tried) + 1} of {trials}  best {best:.3g} s, default {default:.3g} s"
             )
@@ -73,48 +73,37 @@ def tune(
         progress("timing the finalists")
         scores = [(default, {}), *sorted(tried, key=lambda pair: pair[0])[:FINALISTS]]
         again = [(race.mean(setting, seed + trials), setting) for _, setting in scores]
-        scores = scores if race.is_over else again
+        scores = scores if deadline.has_passed else again
         cost, setting = min(scores, key=lambda pair: pair[0])
-        status = "interrupted" if pebblpy.signalled() else "time_limit"
         joiner = ("," if "=" in solver else ":") if setting else ""
         named = solver + joiner + describe(setting)
-        return Tuned(
-            status if race.is_over else "finished", setting, named, cost, scores[0][0], len(tried)
-        )
+        return Tuned(deadline.status, setting, named, cost, scores[0][0], len(tried))
 
 
 class _Race:
-    def __init__(self, family: Family, time_limit: float) -> None:
-        self.family, self.deadline = family, pebblpy.clock() + time_limit
+    def __init__(self, family: Family, deadline: Deadline) -> None:
+        self.family, self.deadline = family, deadline
         self.jobs: list[Job] = []
-
-    @property
-    def is_over(self) -> bool:
-        return pebblpy.signalled() or pebblpy.clock() >= self.deadline
 
     def enter(self, jobs: Iterable[Job]) -> None:
         for job in jobs:
-            target = (
-                None if self.is_over else self.family.target(job.path, self._within(job.cutoff))
-            )
+            seconds = self.deadline.within(job.cutoff)
+            target = None if self.deadline.has_passed else self.family.target(job.path, seconds)
             self.jobs.append(replace(job, target=target))
 
     def mean(self, setting: Setting, seed: int, hopeless: float = math.inf) -> float:
         """Infinite if the race ends first, and extrapolated if it is sure to be `hopeless`."""
         total = 0.0
         for count, job in enumerate(self.jobs, start=1):
-            if self.is_over:
+            if self.deadline.has_passed:
                 break
-            job = replace(job, setting=setting, seed=seed, cutoff=self._within(job.cutoff))
+            job = replace(job, setting=setting, seed=seed, cutoff=self.deadline.within(job.cutoff))
             outcome = self.family.run(job)
             total += outcome.seconds * (1 if outcome.finished else TIMEOUT_PENALTY)
             if total > hopeless * len(self.jobs):
                 total *= len(self.jobs) / count
                 break
-        return math.inf if self.is_over else total / len(self.jobs)
-
-    def _within(self, cutoff: float) -> float:
-        return max(min(cutoff, self.deadline - pebblpy.clock()), 0.0)
+        return math.inf if self.deadline.has_passed else total / len(self.jobs)
 
 
 def _suggest(trial: Any, space: Space) -> Setting:
