@@ -1,41 +1,22 @@
-"""`pebblpy anneal`, and what every command that solves a formulation shares."""
+"""`pebblpy anneal`."""
 
-import sys
-from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import Annotated
 
-from typer import Argument, Exit, Option
+from typer import Argument, Option
 
 import pebblpy
 
-from ..anneal.figures import check_picture
-from ..anneal.methods import METHODS
 from . import options
-from .display import number
-from .shell import open_shell, to_json
-
-if TYPE_CHECKING:
-    from ..anneal.core.limits import Keywords
-    from ..anneal.problems.formulation import Answer, Formulation
+from .answers import Method, Plot, Target, run_formulation
 
 DEFAULT_SECONDS = 5
 DEFAULT_SECONDS_WITH_TARGET = 60
-MOST_CHARACTERS_PRINTED = 400
 PICTURED_KINDS = ("maxcut", "mis", "modularity")
 
-Method = Annotated[str, Option(metavar="NAME", help=f"One of {', '.join(METHODS)}.")]
 TimeLimit = Annotated[
     str | None,
     Option(metavar="T", help="Such as 90s, 10m or 2h. By default 5s, or 1m with --target."),
-]
-Target = Annotated[float | None, Option(metavar="V", help="Stop on reaching this value.")]
-Device = Annotated[Literal["cpu", "gpu"], Option(help="Where the method runs.")]
-Output = Annotated[
-    Path | None, Option("--output", "-o", metavar="FILE", help="Write the result here, as JSON.")
-]
-Plot = Annotated[
-    Path | None, Option(metavar="FILE", help="Draw the solution, as .png, .svg or .pdf.")
 ]
 
 
@@ -47,8 +28,8 @@ def anneal(
     target: Target = None,
     seed: options.Seed = 0,
     workers: options.Workers = 1,
-    device: Device = "cpu",
-    output: Output = None,
+    device: options.Device = "cpu",
+    output: options.Output = None,
     plot: Plot = None,
     as_json: options.Json = False,
     quiet: options.Quiet = False,
@@ -63,6 +44,7 @@ def anneal(
         inputs=(file,),
         method=method,
         time_limit=time_limit,
+        effort={"time_limit": DEFAULT_SECONDS if target is None else DEFAULT_SECONDS_WITH_TARGET},
         target=target,
         seed=seed,
         workers=workers,
@@ -72,84 +54,3 @@ def anneal(
         as_json=as_json,
         quiet=quiet,
     )
-
-
-def run_formulation(
-    read: Callable[[], "Formulation[Any]"],
-    *,
-    inputs: tuple[Path | str, ...],
-    time_limit: str | None,
-    output: Path | None,
-    plot: Path | None,
-    as_json: bool,
-    quiet: bool,
-    method: str = "auto",
-    effort: "Keywords | None" = None,
-    extra: Callable[[Any, "Answer[Any]"], dict[str, Any]] = lambda formulation, answer: {},
-    **keywords: Any,
-) -> None:
-    """Read on rank 0, solve, print and save. The `keywords` are target, seed, workers and device.
-
-    `effort` holds the limits of a run without `time_limit`, and `extra` gives further fields.
-    """
-    from ..anneal.problems.formulation import NoSolutionError
-
-    if effort is None:
-        aimless = keywords.get("target") is None
-        effort = {"time_limit": DEFAULT_SECONDS if aimless else DEFAULT_SECONDS_WITH_TARGET}
-    with open_shell(as_json, quiet) as shell:
-        shell.check_outputs(output, plot, inputs=inputs)
-        if plot:
-            check_picture(plot)
-        formulation = pebblpy.on_root(shell.comm, read)
-        started = pebblpy.clock()
-
-        def progress(value: float) -> None:
-            shell.display.update(f"{pebblpy.clock() - started:.1f} s  best {number(value, 8)}")
-
-        try:
-            answer = formulation.solve(
-                method,
-                comm=shell.comm,
-                progress=progress,
-                time_limit=time_limit,
-                effort=effort,
-                **keywords,
-            )
-        except (NoSolutionError, pebblpy.InputError) as error:
-            interrupted = pebblpy.on_root(shell.comm, pebblpy.signalled)
-            if isinstance(error, pebblpy.InputError) and not interrupted:
-                raise
-            if shell.is_root:
-                print(f"pebblpy: {error}", file=sys.stderr, flush=True)
-            shell.finish("interrupted" if interrupted else "failed")
-            raise Exit(1) from None
-
-        if shell.is_root:
-            fields = {name: getattr(answer, name) for name in ("status", "value", "method")}
-            fields |= extra(formulation, answer)
-            fields |= {"seconds": answer.seconds, "solution": answer.solution}
-            whole = fields | {"info": dict(answer.info)}
-            shell.save(output, lambda: to_json(whole))
-            shell.show(whole, _summary(fields))
-            if plot:
-                from ..qubo.pictures import draw
-
-                draw(formulation, answer.solution, plot)
-        shell.finish(answer.status)
-
-
-def _summary(fields: dict[str, Any]) -> str:
-    texts = {name: _text(value) for name, value in fields.items()}
-    texts["seconds"] = f"{fields['seconds']:.3f}"
-    width = max(map(len, texts))
-    return "\n".join(f"{name:<{width}}  {text}" for name, text in texts.items())
-
-
-def _text(value: Any) -> str:
-    if isinstance(value, float):
-        return number(value)
-    text = value if isinstance(value, str) else to_json(value)
-    if len(text) <= MOST_CHARACTERS_PRINTED:
-        return text
-    return f"{text[:MOST_CHARACTERS_PRINTED].rpartition(' ')[0]} ... (--json and -o give all)"

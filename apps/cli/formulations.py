@@ -1,7 +1,5 @@
 """`pebblpy cluster`, `pebblpy tree` and `pebblpy edit-distance`."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
@@ -9,9 +7,10 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 from typer import Argument, Option, Typer
 
 from pebblpy import InputError
+from pebblpy.errors import errors_in
 
 from . import options
-from .anneal import Method, Output, Plot, Target, run_formulation
+from .answers import Method, Plot, Target, run_formulation
 from .reading import DATA_HELP, with_reading
 from .shell import log
 
@@ -52,7 +51,7 @@ def cluster(
     time_limit: TimeLimit = None,
     seed: options.Seed = 0,
     workers: options.Workers = 1,
-    output: Output = None,
+    output: options.Output = None,
     plot: Plot = None,
     as_json: options.Json = False,
     quiet: options.Quiet = False,
@@ -63,7 +62,7 @@ def cluster(
 
     def read() -> "qubo.Clustering | qubo.TreeClustering":
         points = _points(read_table(table, reading), ignore or [], standardize)
-        with _naming(table):
+        with errors_in(table):
             if by == "tree":
                 return qubo.TreeClustering(points, clusters, max_degree)
             return (qubo.Clustering if by == "pairs" else qubo.KMeansClustering)(points, clusters)
@@ -73,7 +72,6 @@ def cluster(
         inputs=(table,),
         method=method,
         time_limit=time_limit,
-        effort={},
         seed=seed,
         workers=workers,
         output=output,
@@ -93,7 +91,7 @@ def tree(
     target: Target = None,
     seed: options.Seed = 0,
     workers: options.Workers = 1,
-    output: Output = None,
+    output: options.Output = None,
     plot: Plot = None,
     as_json: options.Json = False,
     quiet: options.Quiet = False,
@@ -104,7 +102,7 @@ def tree(
 
     def read() -> SpanningTree:
         graph = read_graph(file)
-        with _naming(file):
+        with errors_in(file):
             return SpanningTree(graph, max_degree)
 
     run_formulation(
@@ -112,7 +110,6 @@ def tree(
         inputs=(file,),
         method=method,
         time_limit=time_limit,
-        effort={},
         target=target,
         seed=seed,
         workers=workers,
@@ -136,7 +133,7 @@ def edit_distance(
     target: Target = None,
     seed: options.Seed = 0,
     workers: options.Workers = 1,
-    output: Output = None,
+    output: options.Output = None,
     plot: Plot = None,
     as_json: options.Json = False,
     quiet: options.Quiet = False,
@@ -147,7 +144,7 @@ def edit_distance(
 
     def read() -> EditDistance:
         graphs = read_graph(first), read_graph(second)
-        with _naming(f"{first} and {second}"):
+        with errors_in(f"{first} and {second}"):
             return EditDistance(*graphs, edge_label="weight" if labels else None)
 
     run_formulation(
@@ -155,7 +152,6 @@ def edit_distance(
         inputs=(first, second),
         method=method,
         time_limit=time_limit,
-        effort={},
         target=target,
         seed=seed,
         workers=workers,
@@ -184,10 +180,8 @@ def _points(table: "Table", ignored: list[str], standardize: bool) -> "Floats":
     log.info("Clustering %d rows by %d columns.", *numbers.shape)
     points: Floats = numbers.to_numpy(np.float64)
     for row, column in np.argwhere(~np.isfinite(points))[:1]:
-        raise InputError(
-            f"{table.source}, {table.line_word} {table.lines[row]}, column "
-            f"{numbers.columns[column]!r}: no finite number; fill it in, or --ignore the column"
-        )
+        place = table.place(row, numbers.columns[column])
+        raise InputError(f"{place}: no finite number; fill it in, or --ignore the column")
     return (
         points / np.where(np.ptp(points, axis=0), points.std(axis=0), 1) if standardize else points
     )
@@ -208,11 +202,3 @@ def _cluster_fields(problem: Any, answer: "Answer[Any]") -> dict[str, Any]:
         "sizes": np.bincount(labels),
         **({"labels": labels} if by_tree else {}),
     }
-
-
-@contextmanager
-def _naming(source: Path | str) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{source}: {error}") from None

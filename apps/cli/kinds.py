@@ -46,7 +46,8 @@ class Source(NamedTuple):
 
     @property
     def files(self) -> tuple[str, ...]:
-        return files_named(self.kind, self.arguments or [])
+        """Every word that may name an input file."""
+        return (self.kind.rpartition(":")[0], *(self.arguments or []))
 
     def load(self, comm: "pebblpy.Communicator | None") -> "Loaded":
         return load(
@@ -91,11 +92,6 @@ def load(
 
         problem = with_finder(problem, aid["heuristic"])
     return Loaded(problem, pebblpy.clock())
-
-
-def files_named(kind: str, arguments: list[str]) -> tuple[str, ...]:
-    """Every word that may name an input file."""
-    return (kind.rpartition(":")[0], *arguments)
 
 
 def _finder(kind: str, heuristic: str) -> Any:

@@ -2,7 +2,7 @@
 
 import re
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from typer import Option
 
@@ -36,6 +36,10 @@ Gap = Annotated[float, Option(metavar="R", help="Stop at this relative gap.")]
 NodeLimit = Annotated[int | None, Option(metavar="N", help="Stop after about N nodes.")]
 Order = Annotated[pebblpy.Order | None, Option(help="Search order. By default the problem's own.")]
 ClusterSize = Annotated[int, Option(metavar="N", help="The most ranks under one hub.")]
+Device = Annotated[Literal["cpu", "gpu"], Option(help="Where the method runs.")]
+Output = Annotated[
+    Path | None, Option("--output", "-o", metavar="FILE", help="Write the result here, as JSON.")
+]
 Report = Annotated[
     Path | None, Option(metavar="FILE.html", help="Write a page of charts about the run.")
 ]

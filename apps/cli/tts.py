@@ -13,7 +13,6 @@ from pebblpy.units import parse_duration
 
 from ..anneal.figures import check_picture
 from . import options
-from .anneal import Device, Output
 from .shell import open_shell, to_json
 from .tts_tables import contest_result, study_result
 
@@ -61,8 +60,8 @@ def tts(
     ] = None,
     seed: Annotated[int, Option(metavar="S", min=0, help="Seed of every random choice.")] = 0,
     workers: options.Workers = 1,
-    device: Device = "cpu",
-    output: Output = None,
+    device: options.Device = "cpu",
+    output: options.Output = None,
     plot: Annotated[
         Path | None, Option(metavar="FILE", help="Plot the times, as .png, .svg or .pdf.")
     ] = None,
