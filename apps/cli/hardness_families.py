@@ -48,5 +48,5 @@ def _problem(
 def _read_targets(path: Path) -> dict[str, float]:
     from ..lpboost.tables import read_table
 
-    frame = read_table(path).select({"instance": "category", "target": "number"})
-    return dict(zip(frame["instance"], frame["target"], strict=True))
+    frame = read_table(path).select({"file": "category", "value": "number"})
+    return dict(zip(frame["file"], frame["value"], strict=True))

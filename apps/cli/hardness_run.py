@@ -28,7 +28,7 @@ Vary = Annotated[
 ]
 Targets = Annotated[
     Path | None,
-    Option(metavar="FILE", help="For annealers: a table with the columns instance and target."),
+    Option(metavar="FILE", help="For annealers: a table with the columns file and value."),
 ]
 
 

@@ -9,9 +9,7 @@ from numpy.typing import NDArray
 from pebblpy.compiled import kernel
 
 from ..core.run import Device
-from ..core.vectors import LANES
-
-CACHE_LINE = 64
+from ..core.vectors import LANES, aligned
 
 Array = Any
 """A flat array on a processor."""
@@ -33,10 +31,8 @@ class Processor:
     device: Device = "cpu"
 
     def put(self, array: NDArray[Any]) -> Array:
-        """A flat copy. It is aligned, so that no vector straddles two cache lines."""
-        memory = np.empty(array.nbytes + CACHE_LINE, np.uint8)
-        first = -memory.ctypes.data % CACHE_LINE
-        copy = memory[first : first + array.nbytes].view(array.dtype)
+        """A flat copy."""
+        copy = aligned((array.size,), array.dtype)
         copy[:] = array.ravel()
         return copy
 

@@ -14,6 +14,7 @@ from ..core.vectors import (
     Vector,
     accumulate,
     add,
+    aligned,
     both,
     differ,
     less,
@@ -26,7 +27,6 @@ from ..core.vectors import (
 from .metropolis import THRESHOLDS, thresholds
 from .rounding import Integers, field_unit, rounded
 
-CACHE_LINE = 64
 BLOCK = 4096
 """Spins are reordered only among so many, which keeps a large lattice's neighbours close."""
 
@@ -67,7 +67,7 @@ class Lanes:
             (2 * weights).astype(kind),
         )
         self._thresholds = np.resize(thresholds(rng), THRESHOLDS + LANES)
-        self._up = _aligned(model.size * LANES, kind).reshape(model.size, LANES)
+        self._up = aligned((model.size, LANES), kind)
         self.work = lanes_work(model)
 
     def randomise(self) -> None:
@@ -93,12 +93,6 @@ def _sweep_order(model: Ising, rng: np.random.Generator) -> Integers:
     """Equal degrees in a row are predictable, and spins that are not neighbours overlap in time."""
     degrees, blocks = np.diff(model.couplings.indptr), np.arange(model.size) // BLOCK
     return np.argsort(blocks * model.size + degrees + rng.random(model.size))
-
-
-def _aligned(length: int, kind: Any) -> Integers:
-    """A vector that straddles two cache lines takes twice as long to load."""
-    room: Integers = np.zeros(length + CACHE_LINE, kind)
-    return room[-room.ctypes.data % CACHE_LINE // room.itemsize :][:length]
 
 
 @kernel(allocates=False)

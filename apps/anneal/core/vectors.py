@@ -1,13 +1,24 @@
 """Vectors of `LANES` numbers for kernels. LLVM maps them to whatever the processor has."""
 
+import math
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic, models, register_model
+from numpy.typing import NDArray
 
 LANES = 32
+CACHE_LINE = 64
+
+
+def aligned(shape: tuple[int, ...], kind: Any) -> NDArray[Any]:
+    """Zeros. A vector that straddles two cache lines takes twice as long to load."""
+    length = math.prod(shape) * np.dtype(kind).itemsize
+    room = np.zeros(length + CACHE_LINE, np.uint8)
+    return room[-room.ctypes.data % CACHE_LINE :][:length].view(kind).reshape(shape)
 
 
 class Vector(types.Type):  # type: ignore[misc]
