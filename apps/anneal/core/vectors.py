@@ -18,7 +18,9 @@ def aligned(shape: tuple[int, ...], kind: Any) -> NDArray[Any]:
     """Zeros. A vector that straddles two cache lines takes twice as long to load."""
     length = math.prod(shape) * np.dtype(kind).itemsize
     room = np.zeros(length + CACHE_LINE, np.uint8)
-    return room[-room.ctypes.data % CACHE_LINE :][:length].view(kind).reshape(shape)
+    skipped: int = -room.ctypes.data % CACHE_LINE
+    zeros: NDArray[Any] = room[skipped : skipped + length].view(kind).reshape(shape)
+    return zeros
 
 
 class Vector(types.Type):  # type: ignore[misc]
