@@ -9,9 +9,9 @@ from typer import Argument, Option
 import pebblpy
 from pebblpy import InputError
 
-from . import options
-from .hardness_families import KINDS, family_for
-from .shell import open_shell
+from .. import options
+from ..shell import open_shell
+from .families import KINDS, family_for
 
 Kind = Annotated[str, Argument(metavar="KIND", help=f"{KINDS}.")]
 Files = Annotated[list[str], Argument(metavar="FILE...", help="The instances.")]
@@ -53,7 +53,7 @@ def collect(
     quiet: options.Quiet = False,
 ) -> None:
     """Time solvers on instances. Ranks share the runs, and the same command resumes."""
-    from ..hardness.uses import collecting
+    from ...hardness.uses import collecting
 
     with open_shell(as_json, quiet) as shell:
         shell.check_outputs(output, inputs=(*files, kind.rpartition(":")[0], targets or ""))
@@ -90,7 +90,7 @@ def tune(
     quiet: options.Quiet = False,
 ) -> None:
     """Search for the parameters with which a solver is fastest on these instances."""
-    from ..hardness.uses import tuning
+    from ...hardness.uses import tuning
 
     def search() -> "tuning.Tuned":
         return tuning.tune(
@@ -130,8 +130,8 @@ def generate(
     quiet: options.Quiet = False,
 ) -> None:
     """Write instances of one size that are hard for a solver."""
-    from ..hardness.uses import generation
-    from ..hardness.uses.generators import GENERATORS
+    from ...hardness.uses import generation
+    from ...hardness.uses.generators import GENERATORS
 
     if not (generator := GENERATORS.get(kind := kind.lower())):
         raise InputError(f"KIND must be one of {', '.join(GENERATORS)}, not {kind!r}")

@@ -2,9 +2,9 @@
 
 import typer
 
-from .hardness_predict import predict, schedule, select
-from .hardness_run import collect, generate, tune
-from .hardness_train import train
+from .predicting import predict, schedule, select
+from .running import collect, generate, tune
+from .training import train
 
 app = typer.Typer(
     help="Learn run times from past runs, and put the predictions to use.",

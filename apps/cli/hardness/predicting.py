@@ -9,17 +9,17 @@ from typer import Argument, Option
 import pebblpy
 from pebblpy import InputError
 
-from . import options
-from .bundles import with_options
-from .hardness_families import KINDS, family_for
-from .reading import with_reading
-from .shell import Shell, log, open_shell
+from .. import options
+from ..bundles import with_options
+from ..reading import with_reading
+from ..shell import Shell, log, open_shell
+from .families import KINDS, family_for
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from ..hardness.models.model import HardnessModel
-    from ..lpboost import Reading
+    from ...hardness.models.model import HardnessModel
+    from ...lpboost import Reading
 
 Solver = Annotated[str | None, Option(metavar="NAME", help="By default the selected one.")]
 Sheet = tuple["pd.DataFrame", dict[str, Any]]
@@ -82,7 +82,7 @@ def schedule(
     solver: Solver = None,
 ) -> None:
     """Print the order in which to start jobs so that the last ends early, as CSV."""
-    from ..hardness.uses import scheduling
+    from ...hardness.uses import scheduling
 
     def sheet(model: "HardnessModel", features: "pd.DataFrame") -> Sheet:
         jobs = model.predict(features, solver)[["solver", "seconds"]]
@@ -98,8 +98,8 @@ def schedule(
 def _answer(
     request: Request, reading: "Reading", sheet: Callable[["HardnessModel", "pd.DataFrame"], Sheet]
 ) -> None:
-    from ..hardness.models.model import HardnessModel
-    from ..lpboost.predictions import spreadsheet_safe
+    from ...hardness.models.model import HardnessModel
+    from ...lpboost.predictions import spreadsheet_safe
 
     def work() -> None:
         model = HardnessModel.load(request.model)
@@ -124,7 +124,7 @@ def _answer(
 
 
 def _setting(request: Request, model: "HardnessModel") -> dict[str, Any]:
-    from ..hardness.uses.parameters import as_features, parse_setting
+    from ...hardness.uses.parameters import as_features, parse_setting
 
     setting = as_features(parse_setting(request.setting)) if request.setting else {}
     for name, value in setting.items():
@@ -138,7 +138,7 @@ def _features(
 ) -> "pd.DataFrame":
     import pandas as pd
 
-    from ..hardness.tables.run_tables import read_features
+    from ...hardness.tables.run_tables import read_features
 
     if not request.kind:
         try:

@@ -7,15 +7,15 @@ from typer import Argument, Option
 
 import pebblpy
 
-from ..anneal.figures import check_picture
-from . import options
-from .hardness_run import Seed
-from .reading import with_reading
-from .shell import log, open_shell
+from ...anneal.figures import check_picture
+from .. import options
+from ..reading import with_reading
+from ..shell import log, open_shell
+from .running import Seed
 
 if TYPE_CHECKING:
-    from ..hardness.tables.runs import Runs
-    from ..lpboost import Reading
+    from ...hardness.tables.runs import Runs
+    from ...lpboost import Reading
 
 
 @with_reading
@@ -49,7 +49,7 @@ def train(
     quiet: options.Quiet = False,
 ) -> None:
     """Learn run times from past runs, and say how well unseen instances are predicted."""
-    from ..hardness import HardnessModel, cross_validate, plot_predictions, read_runs
+    from ...hardness import HardnessModel, cross_validate, plot_predictions, read_runs
 
     def work() -> None:
         if plot:
@@ -89,7 +89,7 @@ def train(
 def _about(runs: "Runs") -> dict[str, Any]:
     import numpy as np
 
-    from ..hardness import cost_of_omission
+    from ...hardness import cost_of_omission
 
     importance = cost_of_omission(runs.features, np.nanmean(runs.log_times, axis=1))
     return {

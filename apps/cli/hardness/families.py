@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any
 import pebblpy
 from pebblpy import InputError
 
-from . import kinds
+from .. import kinds
 
 if TYPE_CHECKING:
-    from ..hardness.uses.solvers import Family
+    from ...hardness.uses.solvers import Family
 
 ANNEALED_ONLY = ("modularity", "xorsat")
 KINDS = f"sat, {', '.join(ANNEALED_ONLY)}, {kinds.CHOICES}"
@@ -19,7 +19,7 @@ KINDS = f"sat, {', '.join(ANNEALED_ONLY)}, {kinds.CHOICES}"
 
 def family_for(kind: str, solvers: Sequence[str], targets: Path | None = None) -> "Family":
     """A kind that has both exact search and annealers gets the annealers only if one is named."""
-    from ..hardness.uses.solvers import Annealers, ExactSearch, SatSolvers
+    from ...hardness.uses.solvers import Annealers, ExactSearch, SatSolvers
 
     name = kind.lower()
     names_annealer = any(solver.partition(":")[0] != "exact" for solver in solvers)
@@ -46,7 +46,7 @@ def _problem(
 
 
 def _read_targets(path: Path) -> dict[str, float]:
-    from ..lpboost.tables import read_table
+    from ...lpboost.tables import read_table
 
     frame = read_table(path).select({"file": "category", "value": "number"})
     return dict(zip(frame["file"], frame["value"], strict=True))
