@@ -9,6 +9,7 @@ import pytest
 
 from pebblpy import InputError
 from pebblpy.apps.hardness import HardnessModel, read_runs
+from pebblpy.apps.hardness.models.model_file import checksum
 from pebblpy.apps.hardness.tables.run_tables import read_features
 from pebblpy.apps.lpboost import Reading
 from tests.hardness.support import runs_table
@@ -146,8 +147,19 @@ def looping(children):
         lambda d: d["groups"][0].update(children=looping(d["groups"][0]["children"])),
     ],
 )
-def test_a_damaged_model_is_refused(tmp_path, damage):
+def test_an_impossible_model_is_refused_whatever_its_checksum(tmp_path, damage):
     damage(document := json.loads(SAMPLE.read_text()))
+    document["sha256"] = checksum(document)
     (path := tmp_path / "model.json").write_text(json.dumps(document))
-    with pytest.raises(InputError, match=r"model\.json: "):
+    with pytest.raises(InputError, match=r"model\.json: (?!.*checksum)"):
         HardnessModel.load(path)
+
+
+def test_any_changed_letter_is_noticed(tmp_path):
+    text, path = SAMPLE.read_text(), tmp_path / "model.json"
+    for at in [at for at, letter in enumerate(text) if letter.isalnum()][::97]:
+        path.write_text(text[:at] + "12"[text[at] == "1"] + text[at + 1 :])
+        with pytest.raises(InputError, match=r"model\.json: "):
+            HardnessModel.load(path)
+    path.write_text(text, newline="\r\n")
+    assert HardnessModel.load(path).solvers == ["left", "right"]

@@ -1,6 +1,7 @@
 """The JSON file of a hardness model. It holds only data, and all of it is checked on loading."""
 
 import base64
+import hashlib
 import json
 from typing import Any
 
@@ -51,7 +52,13 @@ def model_json(model: HardnessModel) -> str:
             **_pack(model.portfolio.regrets),
         },
     }
-    return json.dumps(document, indent=1, ensure_ascii=False)
+    return json.dumps(document | {"sha256": checksum(document)}, indent=1, ensure_ascii=False)
+
+
+def checksum(document: dict[str, Any]) -> str:
+    """Of the content, so that spaces and line ends may change."""
+    content = {name: value for name, value in document.items() if name != "sha256"}
+    return hashlib.sha256(json.dumps(content).encode()).hexdigest()
 
 
 def load_model(path: files.PathLike) -> HardnessModel:
@@ -67,6 +74,8 @@ def load_model(path: files.PathLike) -> HardnessModel:
             f"{path}: a model of version {version!r:.20}; this pebblpy reads {VERSION}"
         )
     try:
+        if document["sha256"] != checksum(document):
+            raise ValueError("its checksum does not match; copy or train it again")
         return _model(document)
     except KeyError as error:
         raise InputError(f"{path}: the model is damaged: {error} is missing") from None
