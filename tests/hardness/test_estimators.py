@@ -77,7 +77,7 @@ def test_the_hierarchical_model_beats_a_flat_one_when_kinds_differ():
     table = uniform(600, 4)
     kinds = np.where(table[:, :3].sum(axis=1) > 1.5, "unsat", "sat").astype(object)
     times = np.where(kinds == "sat", table[:, 3], 4 - 2 * table[:, 3])
-    kinds[:10] = None
+    kinds[:10], kinds[10] = None, "crashed"
     model = HierarchicalModel().fit(table[:400], times[:400], kinds[:400])
     flat = RuntimeRidge().fit(table[:400], times[:400])
     assert list(model.classes_) == ["sat", "unsat"]

@@ -4,15 +4,17 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 from sklearn.base import RegressorMixin, clone
 from sklearn.linear_model import LogisticRegression
 
 from pebblpy import InputError
 
-from .encoding import Floats, RankScale
+from .encoding import Floats, Mask, RankScale
 from .estimator import TableEstimator, censored_among
 from .ridge import RuntimeRidge
+
+LEAST_RUNS = 5
 
 
 class HierarchicalModel(RegressorMixin, TableEstimator):  # type: ignore[misc]
@@ -31,13 +33,13 @@ class HierarchicalModel(RegressorMixin, TableEstimator):  # type: ignore[misc]
         classes: ArrayLike | None = None,
         censored: ArrayLike | None = None,
     ) -> Self:
-        """`classes` has each run's kind. One that is None, as after a time-out, trains all."""
+        """`classes` has each run's kind. A run of no known kind, as after a time-out, trains all.
+
+        So does one of a kind that has too few finished runs for a model of its own.
+        """
         features, times = self._training_data(X, y, multi_output=False)
         flags = censored_among(times, censored)
-        kinds = np.zeros(len(times)) if classes is None else np.asarray(classes)
-        codes, self.classes_ = pd.factorize(kinds, sort=True)
-        if len(codes) != len(times) or not len(self.classes_):
-            raise InputError("classes must have an entry for each run, and some must be known")
+        codes, self.classes_ = _kinds(np.zeros(len(times)) if classes is None else classes, flags)
         known = codes >= 0
         self.scale_ = RankScale(features)
         self.gate_ = None
@@ -64,3 +66,12 @@ class HierarchicalModel(RegressorMixin, TableEstimator):  # type: ignore[misc]
         times = np.column_stack([expert.predict(features) for expert in self.experts_])
         mixed: Floats = (self.class_probabilities(X) * times).sum(axis=1)
         return mixed
+
+
+def _kinds(classes: ArrayLike, censored: Mask) -> tuple[NDArray[np.intp], NDArray[Any]]:
+    """Each run's number among the kinds that get a model, or -1, and those kinds."""
+    kinds = pd.Series(list(classes))  # type: ignore[arg-type]
+    if len(kinds) != len(censored) or (counts := kinds[~censored].value_counts()).empty:
+        raise InputError("classes must have an entry for each run, and some must be known")
+    common = counts.index[counts >= min(LEAST_RUNS, counts.max())].sort_values()
+    return common.get_indexer(pd.Index(kinds)), common.to_numpy()
