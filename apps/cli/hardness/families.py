@@ -11,7 +11,7 @@ from pebblpy import InputError
 from .. import kinds
 
 if TYPE_CHECKING:
-    from ...hardness.uses.solvers import Family
+    from ...hardness import Family
 
 ANNEALED_ONLY = ("modularity", "xorsat")
 KINDS = f"sat, {', '.join(ANNEALED_ONLY)}, {kinds.CHOICES}"
@@ -19,19 +19,19 @@ KINDS = f"sat, {', '.join(ANNEALED_ONLY)}, {kinds.CHOICES}"
 
 def family_for(kind: str, solvers: Sequence[str], targets: Path | None = None) -> "Family":
     """A kind that has both exact search and annealers gets the annealers only if one is named."""
-    from ...hardness.uses.solvers import Annealers, ExactSearch, SatSolvers
+    from ... import hardness
 
     name = kind.lower()
     names_annealer = any(solver.partition(":")[0] != "exact" for solver in solvers)
     if name in ANNEALED_ONLY or (name in kinds.BINARY_KINDS and names_annealer):
-        return Annealers(name, _read_targets(targets) if targets else {})
+        return hardness.Annealers(name, _read_targets(targets) if targets else {})
     if targets:
         raise InputError("--targets is for annealers; name one with --solver")
     if name == "sat":
-        return SatSolvers()
+        return hardness.SatSolvers()
     if name not in ("mma", "knapsack", *kinds.BINARY_KINDS) and ".py:" not in kind:
         raise InputError(f"KIND must be {KINDS}, not {kind!r}")
-    return ExactSearch(partial(_problem, kind))
+    return hardness.ExactSearch(partial(_problem, kind), Path(name).name)
 
 
 def _problem(

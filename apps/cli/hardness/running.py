@@ -18,7 +18,6 @@ Files = Annotated[list[str], Argument(metavar="FILE...", help="The instances.")]
 SOLVER_HELP = "exact, a method of `anneal` or a SAT solver, perhaps as in sa:num_sweeps=100."
 Solver = Annotated[str | None, Option(metavar="NAME", help=SOLVER_HELP)]
 Cutoff = Annotated[str, Option(metavar="T", help="Stop each run after this long.")]
-Seed = Annotated[int, Option(metavar="S", min=0, max=2**31, help="Seed of every random choice.")]
 Trials = Annotated[int, Option(metavar="N", min=1, help="How many candidates to time.")]
 Vary = Annotated[
     list[str] | None,
@@ -48,7 +47,7 @@ def collect(
         int, Option(metavar="N", min=1, help="With --vary: random settings for each instance.")
     ] = 10,
     targets: Targets = None,
-    seed: Seed = 0,
+    seed: options.Seed = 0,
     as_json: options.Json = False,
     quiet: options.Quiet = False,
 ) -> None:
@@ -85,7 +84,7 @@ def tune(
     trials: Trials = 40,
     time_limit: options.TimeLimit = None,
     targets: Targets = None,
-    seed: Seed = 0,
+    seed: options.Seed = 0,
     as_json: options.Json = False,
     quiet: options.Quiet = False,
 ) -> None:
@@ -125,7 +124,7 @@ def generate(
     cutoff: Cutoff = "10s",
     trials: Trials = 60,
     time_limit: options.TimeLimit = None,
-    seed: Seed = 0,
+    seed: options.Seed = 0,
     as_json: options.Json = False,
     quiet: options.Quiet = False,
 ) -> None:

@@ -11,7 +11,6 @@ from ...anneal.figures import check_picture
 from .. import options
 from ..reading import with_reading
 from ..shell import log, open_shell
-from .running import Seed
 
 if TYPE_CHECKING:
     from ...hardness.tables.runs import Runs
@@ -44,7 +43,7 @@ def train(
     plot: Annotated[
         Path | None, Option(metavar="FILE.png", help="Draw predicted against actual times.")
     ] = None,
-    seed: Seed = 0,
+    seed: options.Seed = 0,
     as_json: options.Json = False,
     quiet: options.Quiet = False,
 ) -> None:

@@ -10,6 +10,7 @@ from scipy.special import stdtrit
 
 from pebblpy import InputError, files
 
+from ..seeds import check_seed
 from ..tables.runs import Runs
 from .blend import Blend
 from .encoding import Floats, Levels, encode, levels_of
@@ -39,6 +40,7 @@ class HardnessModel:
 
     @classmethod
     def train(cls, runs: Runs, seed: int = 0) -> "HardnessModel":
+        check_seed(seed)
         levels, random = levels_of(runs.features), np.random.RandomState(seed)
         features, times = encode(runs.features, levels), runs.log_times
         ran = ~np.isnan(times)

@@ -8,6 +8,7 @@ import pandas as pd
 
 from pebblpy import InputError
 
+from ..seeds import check_seed
 from ..tables.runs import Runs
 from .encoding import Floats, Mask
 from .model import HardnessModel, half_width
@@ -60,6 +61,7 @@ def cross_validate(
     runs: Runs, folds: int = 5, seed: int = 0, progress: Callable[[str], None] = lambda _: None
 ) -> Validation:
     """An instance's runs stay in one fold. A scenario's own folds replace `folds`."""
+    check_seed(seed)
     fold_of = _folds(runs, folds, seed) if runs.folds is None else runs.folds
     if len(labels := np.unique(fold_of)) < 2:
         raise InputError("cross-validation needs two folds and two instances")

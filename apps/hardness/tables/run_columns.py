@@ -19,7 +19,9 @@ ROLES = {
     "censored": ("censored", "timed_out"),
     "cutoff": ("cutoff", "cut_off", "time_limit"),
     "seed": ("seed", "repetition"),
-    **{name: (name,) for name in ("setting", "target", "answer", "feature_seconds")},
+    **{
+        name: (name,) for name in ("setting", "target", "answer", "collected_by", "feature_seconds")
+    },
 }
 FINISHED = (
     *("ok", "solved", "success", "finished", "optimal", "infeasible", "gap", "target"),

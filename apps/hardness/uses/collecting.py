@@ -1,7 +1,5 @@
 """Timing solvers on instances, into a table that `read_runs` takes."""
 
-import csv
-import io
 import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -14,14 +12,13 @@ import pebblpy
 from pebblpy import InputError, files
 
 from ...lpboost.predictions import spreadsheet_safe
+from ..seeds import check_seed
 from ..tables.runs import MAX_RUNS
+from .collection import key_of, latest_runs, read_records, record_of, studies, write_records
+from .family import Family, Job
 from .ledger import Ledger, Record, open_ledger
 from .limits import checked_cutoff
-from .parameters import PREFIX, Setting, Space, as_features, describe
-from .solvers import Family, Job
-
-KEY = ("instance", "solver", "setting", "seed")
-COLUMNS = (*KEY, "seconds", "status", "cutoff", "answer")
+from .parameters import Setting, Space, describe
 
 Report = Callable[[str], None]
 
@@ -53,6 +50,7 @@ def collect(
 
     With parameters to `vary`, each instance gets so many random `settings`, which become features.
     """
+    check_seed(seed)
     names, seconds = list(dict.fromkeys(map(str, paths))), checked_cutoff(cutoff)
     solvers, space = list(dict.fromkeys(solvers)) or [family.default_solver], Space(vary)
     if not 0 < len(names) * len(solvers) * repeats * (settings if space else 1) <= MAX_RUNS:
@@ -64,16 +62,26 @@ def collect(
         for solver, repeat in product(solvers, range(repeats))
     ]
     pebblpy.on_root(comm, lambda: files.check_writable(output))
-    earlier = pebblpy.on_root(comm, lambda: _read(output))
+    earlier = pebblpy.on_root(comm, lambda: read_records(output))
     for solver in solvers:
         family.warm_up(replace(jobs[0], solver=solver))
     with pebblpy.catch_signals(), open_ledger(Path(f"{output}.partial"), comm) as ledger:
         try:
+            pebblpy.on_root(comm, lambda: _check_family(output, earlier + ledger.records(), family))
             finished = _work(family, jobs, earlier, ledger, progress)
         except InputError:
             pebblpy.on_root(comm, lambda: None if ledger.records() else ledger.remove())
             raise
         return pebblpy.on_root(comm, lambda: _save(output, earlier, ledger, finished))
+
+
+def _check_family(path: files.PathLike, records: list[Record], family: Family) -> None:
+    """Another family's runs have other features, and the same file may mean another problem."""
+    labels = {record.get("collected_by") for record in records}
+    if others := labels - {spreadsheet_safe(family.label), None, ""}:
+        raise InputError(
+            f"{path}: it holds runs of {others.pop()}, not of {family.label}; choose another name"
+        )
 
 
 def _settings(space: Space, count: int, name: str, seed: int) -> list[Setting]:
@@ -97,77 +105,32 @@ def _work(
         cost, target = pebblpy.clock() - started, family.target(path, jobs[0].cutoff)
         defined = {name: "" if math.isnan(value) else value for name, value in features.items()}
         aim = {} if target is None else {"target": target}
-        return {"instance": spreadsheet_safe(path), **aim, "feature_seconds": cost, **defined}
+        names = {"instance": spreadsheet_safe(path), "collected_by": spreadsheet_safe(family.label)}
+        return {**names, **aim, "feature_seconds": cost, **defined}
 
-    studied = _studies(known())
-    paths = [*dict.fromkeys(job.path for job in jobs if _key_of(job)[0] not in studied)]
+    studied = studies(known())
+    paths = [*dict.fromkeys(job.path for job in jobs if key_of(job)[0] not in studied)]
     if not ledger.work(paths, study, lambda at: progress(f"instance {at + 1} of {len(paths)}")):
         return False
-    studied, done = _studies(records := known()), _latest_runs(records)
+    studied, done = studies(records := known()), latest_runs(records)
 
     def run(job: Job) -> Record:
-        about = studied[_key_of(job)[0]]
+        about = studied[key_of(job)[0]]
         target = about.get("target", "")
         outcome = family.run(replace(job, target=None if target == "" else float(target)))
-        result = (outcome.seconds, "ok" if outcome.finished else "timeout", job.cutoff)
-        fields = dict(zip(COLUMNS, (*_key_of(job), *result, outcome.answer), strict=True))
-        return fields | as_features(job.setting) | about
+        return record_of(job, outcome) | about
 
-    due = [job for job in jobs if not _answers(done.get(_key_of(job)), job)]
+    due = [job for job in jobs if not _answers(done.get(key_of(job)), job)]
     return ledger.work(due, run, lambda at: progress(f"run {at + 1} of {len(due)}"))
-
-
-def _key_of(job: Job) -> tuple[str, ...]:
-    return tuple(
-        map(spreadsheet_safe, (job.path, job.solver, describe(job.setting), str(job.seed)))
-    )
 
 
 def _answers(run: Record | None, job: Job) -> bool:
     return run is not None and (run["status"] == "ok" or float(run["cutoff"]) >= job.cutoff)
 
 
-def _studies(records: list[Record]) -> dict[str, Record]:
-    """What is known of each instance, whichever run it was recorded with."""
-    return {
-        record["instance"]: {
-            name: value
-            for name, value in record.items()
-            if name not in COLUMNS[1:] and not name.startswith(PREFIX)
-        }
-        for record in records
-    }
-
-
-def _latest_runs(records: list[Record]) -> dict[tuple[str, ...], Record]:
-    runs = sorted((each for each in records if "solver" in each), key=lambda r: float(r["cutoff"]))
-    return {tuple(run[name] for name in KEY): run for run in runs}
-
-
-def _read(path: files.PathLike) -> list[Record]:
-    if not Path(path).exists():
-        return []
-    reader = csv.DictReader(io.StringIO(files.read_text(path)), restval="")
-    try:
-        if not set(reader.fieldnames or COLUMNS) >= set(COLUMNS):
-            raise ValueError("its columns are not those of a collection")
-        records = list(reader)
-        _latest_runs(records)
-        if any(None in record for record in records):
-            raise ValueError("a row has too many cells")
-    except (ValueError, csv.Error) as error:
-        raise InputError(f"{path}: cannot add runs to it: {error}; choose another name") from None
-    return records
-
-
 def _save(path: files.PathLike, earlier: list[Record], ledger: Ledger, finished: bool) -> Collected:
-    before, after = _latest_runs(earlier), _latest_runs(earlier + ledger.records())
-    runs = [after[key] for key in sorted(after)]
-    columns = dict.fromkeys([*COLUMNS, *(name for run in runs for name in run)])
-    writer = csv.DictWriter(text := io.StringIO(), columns, lineterminator="\n")
-    writer.writeheader()
-    writer.writerows(runs)
-    files.write_text(path, text.getvalue())
+    before, after = latest_runs(earlier), latest_runs(earlier + ledger.records())
+    write_records(path, after)
     if finished:
         files.sync_folder(Path(path).parent)
         ledger.remove()
@@ -175,5 +138,5 @@ def _save(path: files.PathLike, earlier: list[Record], ledger: Ledger, finished:
         key not in before or float(before[key]["cutoff"]) != float(run["cutoff"])
         for key, run in after.items()
     )
-    timeouts = sum(run["status"] != "ok" for run in runs)
-    return Collected("finished" if finished else "interrupted", len(runs), new, timeouts)
+    timeouts = sum(run["status"] != "ok" for run in after.values())
+    return Collected("finished" if finished else "interrupted", len(after), new, timeouts)

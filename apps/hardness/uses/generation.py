@@ -11,13 +11,15 @@ import pandas as pd
 
 import pebblpy
 from pebblpy import InputError
+from pebblpy.checks import check_whole
 
 from ..models.blend import Blend
 from ..models.encoding import encode, levels_of
+from ..seeds import check_seed
+from .family import Family, Job
 from .generators import Generator
 from .limits import Deadline, checked_cutoff
 from .parameters import Setting, Space
-from .solvers import Family, Job
 
 RANDOM_SHARE = 0.35
 """Of the trials. They measure the generator's median, and start the model."""
@@ -59,8 +61,8 @@ def generate(
     progress: Callable[[str], None] = lambda _: None,
 ) -> Generated:
     """The `count` hardest of so many `trials`, each at the parameters that look most promising."""
-    if not 3 <= size <= generator.max_size:
-        raise InputError(f"the size must be from 3 to {generator.max_size:,}, not {size}")
+    check_seed(seed)
+    check_whole("the size", size, 3, generator.max_size)
     if not 1 <= count <= trials:
         raise InputError(f"the count must be from 1 to the number of trials, {trials}")
     space, random = Space(generator.vary), np.random.default_rng(seed)

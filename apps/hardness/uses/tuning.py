@@ -10,9 +10,10 @@ from pebblpy import InputError
 from pebblpy.files import PathLike
 from pebblpy.lazy import import_extra
 
+from ..seeds import check_seed
+from .family import Family, Job
 from .limits import Deadline, checked_cutoff
 from .parameters import Setting, Space, describe
-from .solvers import Family, Job
 
 TIMEOUT_PENALTY = 2
 PATIENCE = 2
@@ -47,6 +48,7 @@ def tune(
     progress: Callable[[str], None] = lambda _: None,
 ) -> Tuned:
     """The best of the trials is partly lucky, so the finalists and the defaults run again."""
+    check_seed(seed)
     optuna = import_extra("optuna", "tune")
     space, seconds, solver = Space(vary), checked_cutoff(cutoff), solver or family.default_solver
     if not (names := list(map(str, paths))) or not space:
