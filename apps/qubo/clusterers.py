@@ -10,7 +10,7 @@ from sklearn.metrics import pairwise_distances_argmin
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from pebblpy import InputError
+from pebblpy.checks import check_choice
 
 from ..anneal.problems.formulation import Answer, Formulation
 from .clustering import Clustering, KMeansClustering
@@ -79,8 +79,7 @@ class QuboClusterer(_Clusterer):
         self.random_state = random_state
 
     def fit(self, X: Any, y: Any = None) -> Self:  # noqa: N803
-        if self.objective not in ("k-means", "pairs"):
-            raise InputError(f"objective must be 'k-means' or 'pairs', not {self.objective!r}")
+        check_choice("objective", self.objective, ("k-means", "pairs"))
         points = validate_data(self, X, dtype=np.float64)
         kind = KMeansClustering if self.objective == "k-means" else Clustering
         problem = kind(points, self.n_clusters)

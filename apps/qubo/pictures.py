@@ -53,10 +53,7 @@ def _independent_set(formulation: IndependentSet, solution: Any, figure: Any) ->
 
 @_draw.register
 def _communities(formulation: Modularity, solution: Any, figure: Any) -> str:
-    graph = formulation.graph
-    labels = np.zeros(graph.size, np.intp)
-    for label, community in enumerate(solution):
-        labels[graph.positions(community)] = label
+    graph, labels = formulation.graph, formulation.labels(solution).astype(np.intp)
     _groups(figure, graph, labels, colours(labels), labels[graph.tails] == labels[graph.heads])
     return f"{len(solution)} communities. Modularity"
 

@@ -9,7 +9,7 @@ from scipy import sparse
 
 from pebblpy import InputError
 
-from ..anneal.core.model import Floats
+from ..anneal.core.model import Floats, bqm_from
 
 MOST_INTERACTIONS = 10_000_000
 
@@ -30,9 +30,8 @@ def qubo(linear: Floats, offset: float, *parts: Terms) -> dimod.BQM:
     first, second, biases = map(np.concatenate, zip(*flat, strict=True))
     lower = np.maximum(first, second), np.minimum(first, second)
     # In this order dimod only ever appends to a variable's neighbours.
-    ordered = sparse.csr_array((biases, lower), shape=(len(linear),) * 2, dtype=float).tocoo()
-    quadratic = ordered.row, ordered.col, ordered.data
-    return dimod.BQM.from_numpy_vectors(linear.astype(float), quadratic, offset, "BINARY")
+    ordered = sparse.csr_array((biases, lower), shape=(len(linear),) * 2, dtype=float)
+    return bqm_from(linear.astype(float), ordered, offset, "BINARY")
 
 
 def pairs_within(groups: Integers) -> tuple[Integers, Integers]:

@@ -4,7 +4,6 @@ import logging
 from collections import Counter
 from collections.abc import Hashable
 from itertools import chain
-from numbers import Integral
 from typing import TYPE_CHECKING, ClassVar
 
 import dimod
@@ -14,6 +13,7 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from pebblpy import InputError
+from pebblpy.checks import check_whole
 
 from ..anneal.core.limits import Keywords
 from ..anneal.core.model import Floats
@@ -55,7 +55,8 @@ class SpanningTree(Formulation[Edges]):
         reduce: bool = True,
     ) -> None:
         self.nodes, self.weights = _weight_matrix(graph, weight)
-        self.max_degree = _checked_degree(max_degree, len(self.nodes))
+        check_whole("the degree", max_degree, 1 if len(self.nodes) <= 2 else 2)
+        self.max_degree = int(min(max_degree, len(self.nodes)))
         self._index = {node: position for position, node in enumerate(self.nodes)}
         self.bound, surcharges = tree_search.surcharges(self.weights)
         if self.bound == np.inf:
@@ -186,10 +187,3 @@ def _weight_matrix(
 def _check_order(order: int) -> None:
     if not 1 <= order <= MOST_NODES:
         raise InputError(f"a tree can have from 1 to {MOST_NODES:,} nodes, not {order:,}")
-
-
-def _checked_degree(max_degree: int, order: int) -> int:
-    least = 1 if order <= 2 else 2
-    if not (isinstance(max_degree, Integral) and max_degree >= least):
-        raise InputError(f"the degree must be a whole number, {least} or more, not {max_degree!r}")
-    return int(min(max_degree, order))

@@ -55,7 +55,7 @@ def _join(edges: Integers, most: int, parents: Integers, parts: Integers, degree
     for edge in range(len(edges)):
         a, b = edges[edge, 0], edges[edge, 1]
         if parts[a] != parts[b] and degrees[a] < most and degrees[b] < most:
-            make_root(parents, b)
+            _make_root(parents, b)
             parents[b], absorbed = a, parts[b]
             for node in range(len(parts)):
                 if parts[node] == absorbed:
@@ -67,7 +67,7 @@ def _join(edges: Integers, most: int, parents: Integers, parts: Integers, degree
 
 
 @kernel(allocates=False)
-def make_root(parents: Integers, node: int) -> None:
+def _make_root(parents: Integers, node: int) -> None:
     below = node
     while parents[node] != node:
         above = parents[node]
@@ -82,7 +82,7 @@ def exchange_edges(weights: Floats, most: int, parents: Integers, degrees: Integ
     while improved:
         improved, ceiling = False, _ceiling(weights, most, parents, degrees)
         for root in range(len(parents)):
-            make_root(parents, root)
+            _make_root(parents, root)
             for node in range(len(parents)):
                 if parents[node] != root and weights[root, node] < ceiling:
                     improved |= _exchange_one(weights, most, parents, degrees, root, node)
@@ -149,5 +149,5 @@ def _exchange_two(weights: Floats, parents: Integers, root: int, node: int) -> b
 def _rehang(parents: Integers, top: int, member: int, parent: int) -> None:
     """Cut off the subtree under `top`, and hang it from `parent` by another of its members."""
     parents[top] = top
-    make_root(parents, member)
+    _make_root(parents, member)
     parents[member] = parent

@@ -59,5 +59,5 @@ def test_it_comes_near_the_best_cut_of_a_sparse_graph():
 
 def test_the_variant_follows_a_colon():
     assert sampler_for("sb:ballistic").variant == "ballistic"
-    with pytest.raises(pebblpy.InputError, match="discrete or ballistic"):
+    with pytest.raises(pebblpy.InputError, match="discrete, ballistic"):
         sampler_for("sb:adiabatic")

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from scipy.stats import chisquare
 
 from pebblpy.apps.anneal import AutoSampler, TemperingSampler
-from pebblpy.apps.anneal.chains.ladder import Ladders
+from pebblpy.apps.anneal.chains.ladder import Ladders, temper
 from pebblpy.apps.anneal.chains.lanes import Lanes
 from pebblpy.apps.anneal.chains.rows import RowChains
 from pebblpy.apps.anneal.chains.temperatures import Temperatures
@@ -21,7 +21,6 @@ from pebblpy.apps.anneal.samplers.penalties import softened
 from pebblpy.apps.anneal.samplers.recombination import Blocks
 from pebblpy.apps.anneal.samplers.reduction import Reduction
 from pebblpy.apps.anneal.samplers.rejection_free import RacingChains
-from pebblpy.apps.anneal.samplers.tempering import temper
 from tests.anneal.support import least_energy, random_bqm
 
 quick = settings(max_examples=150, deadline=None, derandomize=True)
@@ -88,9 +87,9 @@ def test_the_ladder_tunes_its_swap_rate():
     rng = np.random.default_rng(0)
     chains = Lanes(ising(random_bqm(3, 200, density=0.03, whole=True, fields=False)), rng)
     ladders = Ladders(Temperatures.suited_to(chains), chains.count, rng)
-    for _ in itertools.islice(temper(chains, ladders), 1000):
-        pass
-    assert 0.15 < ladders.swap_rate < 0.4
+    held = [ladders.temperatures.copy() for _ in itertools.islice(temper(chains, ladders), 1000)]
+    swaps = (np.diff(held[600:], axis=0) > 0).sum(axis=1).mean()  # each swap warms one chain
+    assert 0.15 < swaps / (chains.count - len(ladders.holders)) < 0.4
 
 
 def test_rejection_free_steps_flip_in_proportion_to_the_metropolis_odds():

@@ -85,6 +85,7 @@ def test_a_signal_ends_the_run_with_a_result(command, monkeypatch, line):
         ("tts --sizes 8,x", "--sizes takes numbers"),
         ("tts --quantiles 50", "from 0 to 1"),
         ("tts --time-limit 0", "above 0"),
+        ("tts --seed -1", "seed must be"),
     ],
 )
 def test_bad_usage_is_refused(command, line, cause):

@@ -49,6 +49,27 @@ def test_a_graph_in_any_spelling(read, text):
     assert list(graph.to_networkx().edges(data="weight")) == [(1, 2, 1), (2, 3, 1)]
 
 
+@pytest.mark.parametrize(
+    ("text", "edges"),
+    [
+        ("# FromNodeId\tToNodeId\n0\t70\n70\t0\n70\t5\n", [(0, 70, 1), (5, 70, 1)]),
+        ("1 2\n2 3\n3 1\n", [(1, 2, 1), (1, 3, 1), (2, 3, 1)]),
+        ('9.0 2.0 0.5\n"2","9","2"\n', [(2, 9, 2.5)]),
+        (
+            "0 1 {}\n1 2 {'a': 'b', 'weight': -4}\n2 3 {'a': 7}\n",
+            [(0, 1, 1), (1, 2, -4), (2, 3, 1)],
+        ),
+    ],
+)
+def test_a_list_of_edges_needs_no_header(read, text, edges):
+    assert sorted(read("maxcut", text).graph.to_networkx().edges(data="weight")) == edges
+
+
+def test_qbsolvs_couplers_count_once(read):
+    model = read("qubo", "c made up\np  qubo 0 9 2 1\n0 0 -1\n7 7 2.5\nc ---\n0 7 3\n").model()
+    assert model == dimod.BQM({0: -1, 7: 2.5}, {(0, 7): 3}, 0, "BINARY")
+
+
 def test_a_graph_without_edges(read):
     assert read("mis", "3 0\n").solve(dimod.ExactSolver()).solution == [1, 2, 3]
 
@@ -88,6 +109,11 @@ def test_xor_clauses_are_read_as_written(read, tmp_path):
         ("maxcut", "3 2\n1 2 1\n0 2 1", "line 3: expected two whole numbers from 1 to 3"),
         ("maxcut", "3 1\n1.5 2 1", "line 2: expected two whole"),
         ("maxcut", "3 1\n1 2 0,5", "line 2: expected 3 numbers"),
+        ("maxcut", "4 3\n1 2\n3 4", "line 1: .* 2 follow; if this line is an edge, give"),
+        ("maxcut", "3 2\n1 2\n2 4", "line 3: expected two whole numbers from 1 to 3"),
+        ("maxcut", "%%MatrixMarket matrix\n2 2 1\n2 1 5", "line 2: expected the numbers of nodes"),
+        ("qubo", "p qubo 0 2 2 1\n0 0 1\n0 1 1", "line 1: .* 3 entries, but 2 follow"),
+        ("qubo", "p qubo 0 2 0 2\n0 1 1\n1 0 1", "line 3: expected each pair only once"),
         ("mis", "3 1\n1 2 nan", "line 2: expected a finite weight"),
         ("modularity", "3 1\n1 2 -1", "input: modularity needs"),
         ("qubo", "2 1\n1 2 1e999", "line 2: expected a finite weight"),

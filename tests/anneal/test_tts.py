@@ -9,7 +9,7 @@ import pytest
 from pebblpy import InputError
 from pebblpy.apps.anneal.problems.unconstrained import Qubo
 from pebblpy.apps.anneal.tts.contest import contest
-from pebblpy.apps.anneal.tts.files import read_instances
+from pebblpy.apps.anneal.tts.files import read_instances, read_targets
 from pebblpy.apps.anneal.tts.runs import Tally
 from pebblpy.apps.anneal.tts.statistics import time_to_solution
 from pebblpy.apps.anneal.tts.studies import Instance, Measurement, Study, generated_3r3x, study
@@ -116,3 +116,10 @@ def test_targets_come_from_a_table(tmp_path):
         table.write_text(text)
         with pytest.raises(InputError, match=cause):
             read_instances("maxcut", [graph], table)
+
+
+def test_a_target_goes_by_the_path_before_the_name(tmp_path):
+    (table := tmp_path / "best.csv").write_text("file;value\na/g.txt;1\nb/g.txt;2\nh.txt;3\n")
+    assert read_targets(table, ["./b/g.txt", "c/h.txt.gz"]) == {"./b/g.txt": 2, "c/h.txt.gz": 3}
+    with pytest.raises(InputError, match=r"one value for g\.txt, not 2"):
+        read_targets(table, ["c/g.txt"])

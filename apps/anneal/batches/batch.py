@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pebblpy import InputError
 
 from ..core.model import Floats, Spins
-from ..core.run import Run
+from ..core.run import DEFAULT_SWEEPS, Run
 from ..core.sampler import Search
 
 GROWTH = 4
@@ -29,7 +29,7 @@ class Batch(ABC):
     """How many reads one batch can give."""
     work: float
     """About the nanoseconds of one sweep."""
-    usual_sweeps: int
+    usual_sweeps = DEFAULT_SWEEPS
     """The length of a read, if neither that nor a time limit is given."""
 
     @abstractmethod
@@ -48,7 +48,7 @@ class Batch(ABC):
         return False
 
     def search(self, run: Run) -> Search:
-        for schedule in self._schedules(run):
+        for schedule in run.schedules(self.reads, self.work, self._lengths(run), self.usual_sweeps):
             self.restart()
             for stage in schedule:
                 self.advance(stage)
@@ -57,14 +57,9 @@ class Batch(ABC):
                 yield None
             yield self.states()
 
-    def _schedules(self, run: Run) -> Iterator[Iterator[Floats]]:
-        while run.sweeps or not run.timed:
-            yield run.stages(run.sweeps or self.usual_sweeps, self.work)
-        for batches_left in range(math.ceil((run.reads or 0) / self.reads), 0, -1):
-            yield run.timed_stages(run.seconds_left / batches_left, self.work)
-        # Short batches meet an easy target early, and the last one gets most of the time.
+    def _lengths(self, run: Run) -> Iterator[float]:
+        """Short batches meet an easy target early, and the last one gets most of the time."""
         seconds = self.usual_sweeps * self.work * 1e-9 / GROWTH
         while True:
-            is_last = seconds * GROWTH**2 > run.seconds_left
-            yield run.timed_stages(run.seconds_left if is_last else seconds, self.work)
+            yield run.seconds_left if seconds * GROWTH**2 > run.seconds_left else seconds
             seconds *= GROWTH

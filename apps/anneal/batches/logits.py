@@ -39,8 +39,6 @@ class Descent(NamedTuple):
 
 
 class _Logits(Batch):
-    usual_sweeps = 1000
-
     def __init__(
         self,
         shape: tuple[int, ...],

@@ -1,17 +1,22 @@
 """The temperatures of parallel tempering: who holds which, and where they stand."""
 
+from collections.abc import Iterator
+
 import numpy as np
 from numpy.typing import NDArray
 
 from pebblpy.compiled import kernel
 
 from ..core.model import Floats
+from .metropolis import Chains
 from .temperatures import Temperatures
 
 RUNG_LENGTH = 1.7
 """Rungs with sqrt(Δβ ΔE) = x swap at the rate erfc(x / 2), which is 0.23 here."""
 FIRST_TUNING = 16
 """The ladder is tuned after so many rounds, and each time that their number doubles."""
+WORK_PER_ROUND = 5e4
+"""In nanoseconds. With less, swapping would take longer than sweeping."""
 
 
 class Ladders:
@@ -27,16 +32,11 @@ class Ladders:
         self._rounds = self._next_tuning = 0
         self._start_epoch()
 
-    @property
-    def swap_rate(self) -> float:
-        """Since the last tuning."""
-        return self._swaps / max(self._attempts, 1)
-
     def exchange(self, energies: Floats) -> None:
         """Offer each pair of neighbouring rungs a swap."""
         allowed = self._rng.standard_exponential(self.holders.shape)
-        self._swaps += _swap(self.holders, self.rungs, energies, allowed, self._energy_sums)
-        self._attempts += self.holders.size - len(self.holders)
+        _swap(self.holders, self.rungs, energies, allowed, self._energy_sums)
+        self._visits += len(self.holders)
         self._rounds += 1
         if self._rounds == self._next_tuning:
             self._tune()
@@ -44,7 +44,7 @@ class Ladders:
 
     def _tune(self) -> None:
         """Space the rungs evenly in thermodynamic length, which evens out the swap rates."""
-        means = self._energy_sums * (len(self.rungs) - 1) / self._attempts
+        means = self._energy_sums / self._visits
         lengths = np.sqrt(np.maximum(-np.diff(1 / self.rungs) * np.diff(means), 1e-3))
         along = np.concatenate([[0], lengths.cumsum()])
         chains = self.holders.size
@@ -57,14 +57,23 @@ class Ladders:
     def _start_epoch(self) -> None:
         self._next_tuning = max(2 * self._rounds, FIRST_TUNING)
         self._energy_sums = np.zeros(len(self.rungs))
-        self._swaps = self._attempts = 0
+        self._visits = 0
+
+
+def temper(chains: Chains, ladders: Ladders) -> Iterator[tuple[int, Floats]]:
+    """Rounds of sweeps and swaps. Yields the sweeps of each, and the chains' energies."""
+    sweeps = int(np.clip(WORK_PER_ROUND / chains.work, 4, 20))
+    while True:
+        chains.sweep(ladders.temperatures[None].repeat(sweeps, axis=0))
+        energies = chains.energies()
+        ladders.exchange(energies)
+        yield sweeps, energies
 
 
 @kernel(allocates=False)
 def _swap(
     holders: NDArray[np.int64], rungs: Floats, energies: Floats, allowed: Floats, sums: Floats
-) -> int:
-    swaps = 0
+) -> None:
     for ladder in range(len(holders)):
         for rung in range(len(rungs)):
             sums[rung] += energies[holders[ladder, rung]]
@@ -73,5 +82,3 @@ def _swap(
             cost = (1 / rungs[rung - 1] - 1 / rungs[rung]) * (energies[hotter] - energies[colder])
             if cost < allowed[ladder, rung]:
                 holders[ladder, rung - 1], holders[ladder, rung] = hotter, colder
-                swaps += 1
-    return swaps

@@ -25,7 +25,7 @@ from ..core.vectors import (
     store,
 )
 from .metropolis import THRESHOLDS, thresholds
-from .rounding import Integers, field_unit, rounded
+from .rounding import Integers, rounded, units_of
 
 BLOCK = 4096
 """Spins are reordered only among so many, which keeps a large lattice's neighbours close."""
@@ -43,7 +43,7 @@ class _Graph(NamedTuple):
 
 def lanes_work(model: Ising) -> float:
     """About the nanoseconds of one sweep."""
-    width = np.dtype(field_unit(model)[1]).itemsize
+    width = np.dtype(units_of(model).field_type).itemsize
     return float(6 * model.size + model.couplings.nnz * (0.2 + 0.22 * width))
 
 
@@ -52,7 +52,7 @@ class Lanes:
 
     def __init__(self, model: Ising, rng: np.random.Generator) -> None:
         self._model, self._rng = model, rng
-        self._unit, kind = field_unit(model)
+        self._unit, kind = units_of(model).unit, units_of(model).field_type
         order = _sweep_order(model, rng)
         self._places = np.argsort(order)
         couplings = model.couplings[order]

@@ -1,6 +1,7 @@
 """Coefficients as narrow integers, which are faster than floats and whose sums never drift."""
 
-from typing import Any
+from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,32 +16,26 @@ LARGEST_SUM = 2**30
 SAMPLE = 4096
 
 
-def largest_field(model: Ising) -> float:
+class Units(NamedTuple):
+    unit: float
+    """What to count in. It is exact where it can be."""
+    largest_field: float
     """The most that a local field can be, and 1 for a model of zeros."""
-    return float(_largest_field(model.fields, model.couplings.indptr, model.couplings.data)) or 1.0
+
+    @property
+    def field_type(self) -> type[np.signedinteger[Any]]:
+        return narrowest_type(self.largest_field / self.unit)
 
 
-def exact_unit(model: Ising) -> float | None:
-    """A number of which all coefficients are multiples, if a likely one is."""
-    coefficients = model.fields, model.couplings.data
-    sizes = np.abs(np.concatenate([sample_of(each) for each in coefficients]))
-    smallest = sizes[sizes > 0].min(initial=np.inf) if sizes.any() else 1.0
-    for unit in sorted({base / parts for base in (smallest, 1.0) for parts in (1, 2, 4, 8)})[::-1]:
-        if all(_are_multiples(each, unit) for each in coefficients):
-            return float(unit)
-    return None
+_known: WeakKeyDictionary[Ising, Units] = WeakKeyDictionary()
 
 
-def finest_unit(model: Ising, largest: float) -> float:
-    """The unit to count in, exact where it can be, given the largest field."""
-    return max(exact_unit(model) or 0, largest / LARGEST_SUM)
-
-
-def field_unit(model: Ising) -> tuple[float, type[np.signedinteger[Any]]]:
-    """That unit, and the narrowest type for a local field."""
-    largest = largest_field(model)
-    unit = finest_unit(model, largest)
-    return unit, narrowest_type(largest / unit)
+def units_of(model: Ising) -> Units:
+    """Found once for each model, since it takes a pass over all the couplings."""
+    if model not in _known:
+        largest = _largest_field(model.fields, model.couplings.indptr, model.couplings.data) or 1.0
+        _known[model] = Units(max(_exact_unit(model) or 0, largest / LARGEST_SUM), largest)
+    return _known[model]
 
 
 def narrowest_type(largest: float) -> type[np.signedinteger[Any]]:
@@ -53,6 +48,17 @@ def rounded(coefficients: Floats, unit: float) -> Integers:
 
 def sample_of(values: Floats) -> Floats:
     return values[:: len(values) // SAMPLE + 1]
+
+
+def _exact_unit(model: Ising) -> float | None:
+    """A number of which all coefficients are multiples, if a likely one is."""
+    coefficients = model.fields, model.couplings.data
+    sizes = np.abs(np.concatenate([sample_of(each) for each in coefficients]))
+    smallest = sizes[sizes > 0].min(initial=np.inf) if sizes.any() else 1.0
+    for unit in sorted({base / parts for base in (smallest, 1.0) for parts in (1, 2, 4, 8)})[::-1]:
+        if all(_are_multiples(each, unit) for each in coefficients):
+            return float(unit)
+    return None
 
 
 @kernel(allocates=False)

@@ -10,7 +10,7 @@ from pebblpy.compiled import kernel
 from ..core import xorshift
 from ..core.model import Floats, Ising, Spins
 from .metropolis import THRESHOLDS, thresholds
-from .rounding import Integers, finest_unit, largest_field, narrowest_type, rounded, sample_of
+from .rounding import Integers, narrowest_type, rounded, sample_of, units_of
 
 TYPICAL_FLIP_RATE = 0.1
 SHORT_FIELD = 30_000
@@ -36,9 +36,8 @@ def row_work(model: Ising) -> float:
 class RowChains:
     def __init__(self, model: Ising, count: int, rng: np.random.Generator) -> None:
         self._model, self._rng = model, rng
-        widest = largest_field(model)
-        self._unit, self._rows = _rows_of(model, widest)
-        short = model.is_dense and widest / self._unit <= SHORT_FIELD + 1
+        self._unit, self._rows = _rows_of(model)
+        short = model.is_dense and units_of(model).largest_field / self._unit <= SHORT_FIELD + 1
         self._biases = rounded(model.fields, self._unit).astype(np.int16 if short else np.int32)
         self._thresholds = thresholds(rng)
         self.count, self.work = count, count * row_work(model)
@@ -67,10 +66,10 @@ class RowChains:
         return np.asarray(-2 * self._unit * self._spins[0] * self._fields[0])
 
 
-def _rows_of(model: Ising, widest: float) -> tuple[float, Rows]:
+def _rows_of(model: Ising) -> tuple[float, Rows]:
     couplings, size = model.couplings, model.size
     largest = max(couplings.data.max(initial=0), -couplings.data.min(initial=0))
-    unit = finest_unit(model, widest)
+    unit, widest = units_of(model)
     starts, neighbours = couplings.indptr.astype(np.uint64), couplings.indices
     if not model.is_dense:
         weights = rounded(couplings.data, unit).astype(np.int32)

@@ -11,7 +11,6 @@ from ..core.vectors import LANES
 from .metropolis import Chains
 
 QUENCH_SWEEPS = 6
-CORNERS = [0, 0.02, 0.95, 1]
 HOT_PER_MEAN_GAP = 0.4
 COLD_FLIP_RATE = 0.002
 LEAST_RATIO = 5
@@ -64,19 +63,6 @@ class Tuner:
         merits = np.sign(energies - energies[:, None]).mean(axis=1)
         step = LEARNING_RATE * self._trials @ merits / LANES
         self._shifts = np.clip(self._shifts + step, -LARGEST_SHIFT, LARGEST_SHIFT) * 0.95
-
-
-def schedule(shares: Floats, hot: Floats, cold: Floats) -> Floats:
-    """A row for each share of the way, with a column for each chain's pair of temperatures.
-
-    A power of the temperature falls evenly: nearly linear cooling over a narrow range, and nearly
-    geometric over many scales. Brief ends reach past the range, and the last sweep is a descent.
-    """
-    power = 2.5 / np.maximum(np.log(hot / cold), 4)
-    way = np.interp(shares, CORNERS, [0, 0, 1, 1])[:, None]
-    beyond = np.interp(shares, CORNERS, [2, 1, 1, 0])[:, None]
-    cooled: Floats = (1 + way * ((cold / hot) ** power - 1)) ** (1 / power)
-    return beyond * hot * cooled
 
 
 def _temperature_for(flip_rate: float, gaps: Floats) -> float:

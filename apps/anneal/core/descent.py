@@ -14,10 +14,9 @@ def descended(model: Model, states: Spins) -> Spins:
     """Local minima below the states of an Ising model. Other models' states stay as they are."""
     if not isinstance(model, Ising):
         return states
-    rows = model.couplings.indptr, model.couplings.indices, model.couplings.data
     lower = states.copy()
     for state, fields in zip(lower, model.local_fields(states).copy(order="C"), strict=True):
-        _descend(rows, state, fields)
+        _descend(model.rows, state, fields)
     return lower
 
 

@@ -1,9 +1,8 @@
 """The keywords that every sampler takes, checked once."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from numbers import Integral
 from threading import Event
 from typing import Any, TypedDict, get_args
 
@@ -11,6 +10,7 @@ import numpy as np
 
 import pebblpy
 from pebblpy import InputError
+from pebblpy.checks import check_choice, check_number, check_whole
 from pebblpy.units import parse_duration
 
 from .best import BestStates
@@ -57,23 +57,22 @@ class Limits:
     """Called often with the first worker's lowest energy."""
 
     @classmethod
-    def from_keywords(cls, keywords: Keywords) -> "Limits":
-        given: dict[str, Any] = {name: v for name, v in keywords.items() if v is not None}
+    def from_keywords(cls, keywords: Mapping[str, Any]) -> "Limits":
+        """From those that are `Keywords` and not None."""
+        known = keywords.keys() & Keywords.__annotations__
+        given = {name: keywords[name] for name in known if keywords[name] is not None}
         if "time_limit" in given:
             given["time_limit"] = parse_duration(given["time_limit"])
         return cls(**given)
 
     def __post_init__(self) -> None:
-        for name, (least, most) in _RANGES.items():
-            value: Any = getattr(self, name)
-            if value is not None and not (isinstance(value, Integral) and least <= value <= most):  # type: ignore[operator]
-                raise InputError(
-                    f"{name} must be a whole number from {least} to {most:,}, not {value!r}"
-                )
-        if math.isnan(self.target):
-            raise InputError("target must be a number, not NaN")
-        if self.device not in get_args(Device):
-            raise InputError(f"device must be cpu or gpu, not {self.device!r}")
+        check_whole("num_reads", self.num_reads, 1, 10**7)
+        check_whole("num_sweeps", self.num_sweeps, 1, 10**15)
+        check_whole("keep", self.keep, 1, 10**7)
+        check_whole("seed", self.seed, 0)
+        check_whole("workers", self.workers, 1, 1024)
+        check_number("target", self.target)
+        check_choice("device", self.device, get_args(Device))
         if self.workers > 1 and self.comm and self.comm.size > 1:
             raise InputError("under a launcher each rank is one worker: start more ranks instead")
 
@@ -104,12 +103,3 @@ class Limits:
             )
             for stream in streams
         ]
-
-
-_RANGES = {
-    "num_reads": (1, 10**7),
-    "num_sweeps": (1, 10**15),
-    "keep": (1, 10**7),
-    "seed": (0, math.inf),
-    "workers": (1, 1024),
-}

@@ -56,9 +56,18 @@ class Ising(Model):
         couplings.data /= 4
         return OfBits.of(linear, couplings, float(offset))
 
+    def to_dimod(self) -> dimod.BQM:
+        """In spins, whose labels are their numbers."""
+        return bqm_from(self.fields, sparse.triu(self.couplings), self.offset, "SPIN")
+
     @property
     def size(self) -> int:
         return len(self.fields)
+
+    @property
+    def rows(self) -> tuple[Any, Any, Floats]:
+        """For kernels: where each spin's couplings start, their other ends, and their weights."""
+        return self.couplings.indptr, self.couplings.indices, self.couplings.data
 
     @cached_property
     def is_dense(self) -> bool:
@@ -97,6 +106,18 @@ class OfBits(Ising):
         bits = (states > 0).view(np.int8)
         sums: Floats = ((2 * (self.couplings @ bits.T).T + self.linear) * bits).sum(axis=1)
         return sums + self.constant
+
+
+def bqm_from(linear: Floats, triangle: Any, offset: float, vartype: str, labels: Any = None) -> Any:
+    """From a sparse matrix of the quadratic biases. dimod builds fastest if that is sorted."""
+    terms = triangle.tocoo()
+    quadratic = terms.row, terms.col, terms.data
+    return dimod.BQM.from_numpy_vectors(linear, quadratic, offset, vartype, variable_order=labels)
+
+
+def in_vartype(states: Spins, vartype: Any) -> Spins:
+    """The states as a dimod model of that type has them."""
+    return (states + 1) // 2 if vartype is dimod.BINARY else states
 
 
 def symmetric_matrix(size: int, rows: Any, columns: Any, values: Floats) -> sparse.csr_array:

@@ -15,11 +15,9 @@ from pebblpy.cores import one_blas_thread
 
 from .best import BestStates
 from .limits import Keywords, Limits
-from .model import Floats, Ising, Model, Spins
+from .model import Floats, Ising, Model, Spins, in_vartype
 from .ranks import Poll
-from .run import Device, Run
-
-TARGET_TOLERANCE = 1e-12
+from .run import Device, Run, reaches
 
 T = TypeVar("T")
 Search = Iterator[Spins | None]
@@ -72,10 +70,11 @@ class Sampler(dimod.Sampler, dimod.PolySampler):  # type: ignore[misc]
         limits = Limits.from_keywords(self.remove_unknown_kwargs(**keywords))
         labels = list(given.variables)
         best = self.minimise(convert(given, labels), limits, started)
-        states = best.states if given.vartype is dimod.SPIN else (best.states + 1) // 2
+        vartype = getattr(given, "vartype", "DISCRETE")
+        samples = in_vartype(best.states, vartype), labels
         info = {"method": self.name, "seconds": pebblpy.clock() - started}
         return dimod.SampleSet.from_samples(
-            (states, labels), given.vartype, best.energies, info=info, sort_labels=False
+            samples, vartype, best.energies, info=info, sort_labels=False
         )
 
     def minimise(self, model: Model, limits: Limits, started: float | None = None) -> BestStates:
@@ -111,7 +110,7 @@ class Sampler(dimod.Sampler, dimod.PolySampler):  # type: ignore[misc]
         for batch in self.search(model, run):
             if batch is not None:
                 best.add(batch)
-                if best.lowest <= run.target + TARGET_TOLERANCE * abs(best.lowest):
+                if reaches(best.lowest, run.target):
                     run.stopped.set()
             yield
             if batch is not None and (run.over or best.count >= (run.reads or math.inf)):

@@ -3,7 +3,6 @@
 import math
 from abc import abstractmethod
 from collections.abc import Iterator
-from itertools import count
 from typing import Any
 
 import numpy as np
@@ -12,10 +11,8 @@ import pebblpy
 
 from .descent import descended
 from .model import Spins
-from .run import Run
+from .run import DEFAULT_SWEEPS, Run
 from .sampler import Sampler, Search
-
-DEFAULT_SWEEPS = 1000
 
 Walk = Iterator[tuple[int, Spins | None]]
 """After each short stretch: its sweeps, and the best state if that is new, as the first is."""
@@ -27,9 +24,9 @@ class WalkingSampler(Sampler):
         """Wander without end from a random start."""
 
     def search(self, model: Any, run: Run) -> Search:
-        for read in count():
-            sweeps_left = run.sweeps or (math.inf if run.timed else DEFAULT_SWEEPS)
-            ends = pebblpy.clock() + run.seconds_left / (run.reads - read if run.reads else 1)
+        for seconds in run.time_shares():
+            sweeps_left = math.inf if run.goes_by_time else run.sweeps or DEFAULT_SWEEPS
+            ends = pebblpy.clock() + seconds
             for sweeps, record in self.walk(model, run.rng):
                 sweeps_left -= sweeps
                 if record is not None:

@@ -9,13 +9,12 @@ from typing import Any
 
 import dimod
 import numpy as np
-from scipy import sparse
 
 from pebblpy import InputError, Pause
 
 from .. import methods
 from ..core.best import BestStates
-from ..core.model import Ising, Model, Spins
+from ..core.model import Ising, Model, Spins, in_vartype
 from ..core.polynomial import Polynomial
 from ..core.run import Run
 from ..core.sampler import Sampler
@@ -70,8 +69,7 @@ class Driver:
             if labels is None:
                 yield state
             else:
-                values = state if given.vartype is dimod.SPIN else (state + 1) // 2
-                yield dict(zip(labels, values.tolist(), strict=True))
+                yield dict(zip(labels, in_vartype(state, given.vartype).tolist(), strict=True))
 
     def _as_arrays(self, given: Any) -> tuple[Model, list[Hashable]]:
         last = self._converted
@@ -93,7 +91,8 @@ class Driver:
 
     def _answer(self, reply: Future[Any], model: Any, keywords: dict[str, int]) -> None:
         try:
-            found = methods.sample(self._sampler, _for_dimod(model), **keywords)
+            as_dimod = model.to_dimod() if isinstance(model, Ising | Polynomial) else model
+            found = methods.sample(self._sampler, as_dimod, **keywords)
             samples = [_as_given(each, model) for each in found.aggregate().samples(MOST_SAMPLES)]
             reply.set_result(samples)
         except Exception as error:
@@ -102,14 +101,6 @@ class Driver:
         finally:
             self._rested_at = time.monotonic() + REST_PER_CPU_SECOND * time.thread_time()
             self._line.release()
-
-
-def _for_dimod(model: Any) -> Any:
-    if isinstance(model, Ising):
-        upper = sparse.triu(model.couplings, format="coo")
-        pairs = upper.row, upper.col, upper.data
-        return dimod.BQM.from_numpy_vectors(model.fields, pairs, model.offset, dimod.SPIN)
-    return model.to_dimod() if isinstance(model, Polynomial) else model
 
 
 def _as_given(sample: Any, model: Any) -> dict[Hashable, int] | Spins:

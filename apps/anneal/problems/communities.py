@@ -9,10 +9,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ..core import xorshift
 from ..core.model import Floats, Model
 from ..core.run import Run
 from ..core.sampler import Sampler, Search
-from .potts import Labels, Network, contracted, quality, refined, renumber, sweep
+from .leiden import contract, leiden, singletons, visiting_order
+from .potts import Labels, Network, quality, sweep
 
 STEPS_PER_READ = 1000
 RESOLUTION_SPREAD = 0.15
@@ -27,7 +29,6 @@ ANNEALED_SHARE = 0.15
 HOTTEST = 0.4
 """In mean edge weights."""
 COOLING_SWEEPS = 8
-MOST_GREEDY_SWEEPS = 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +61,7 @@ class PottsAnnealer(Sampler):
     def search(self, model: Potts, run: Run) -> Search:
         steps = run.sweeps or (STEPS_PER_READ if run.reads else None)
         while True:
-            best = Partition(-math.inf, _singletons(model.network))
+            best = Partition(-math.inf, singletons(model.network))
             for found in islice(_Breeder(model.network, run).partitions(), steps):
                 improved = found.quality > best.quality
                 best = found if improved else best
@@ -83,7 +84,7 @@ class _Breeder:
         while True:
             population = []
             for _ in range(size):
-                population.append((yield from self._improved(_singletons(self._network))))
+                population.append((yield from self._improved(singletons(self._network))))
             yield from self._evolve(population)
             size = min(2 * size, LARGEST_POPULATION)
 
@@ -93,7 +94,7 @@ class _Breeder:
         network = self._network._replace(resolution=factor * self._network.resolution)
         before = -math.inf
         while True:
-            labels = self._leiden(network, labels)
+            labels = leiden(network, labels, self._run)
             found = Partition(quality(self._network, labels), labels)
             yield found
             if found.quality < before + SMALL_GAIN and network is self._network:
@@ -120,16 +121,16 @@ class _Breeder:
     def _bred(self, first: Labels, second: Labels) -> Labels:
         """Contract the groups that both parents keep together, and partition those."""
         groups = _numbered(_pairs(first, second))
-        small = _contract(self._network, groups)
-        return self._leiden(small, self._leiden(small, _singletons(small)))[groups]
+        small = contract(self._network, groups)
+        return leiden(small, leiden(small, singletons(small), self._run), self._run)[groups]
 
     def _annealed(self, parent: Labels) -> Labels:
-        labels, order = parent.copy(), self._order(self._network)
+        labels, order = parent.copy(), visiting_order(self._network, self._rng)
         hottest = HOTTEST * self._edge_weight * self._rng.random()
         for temperature in np.linspace(hottest, 0, COOLING_SWEEPS, endpoint=False):
             if not self._run.over:
                 active = np.ones(len(labels), bool)
-                sweep(self._network, labels, order, active, temperature, self._run.seed())
+                sweep(self._network, labels, order, active, temperature, xorshift.seed(self._rng))
         return labels
 
     def _dissolved(self, parent: Labels) -> Labels:
@@ -141,47 +142,7 @@ class _Breeder:
         ends = parent[np.stack([np.searchsorted(starts, edges, "right") - 1, neighbours[edges]])]
         one, other = ends[:, np.argmax(ends[0] != ends[1])]
         loose = (parent == one) | (parent == other)
-        return _numbered(np.where(loose, -1 - _singletons(self._network), parent))
-
-    def _leiden(self, network: Network, labels: Labels) -> Labels:
-        """Move nodes, then groups of them, then groups of groups, and so on."""
-        labels = labels.copy()
-        levels = []
-        while True:
-            order = self._order(network)
-            settle(network, labels, order, self._run)
-            if renumber(labels) == len(labels) or self._run.over:
-                break
-            groups = refined(network, labels, order)
-            if renumber(groups) == len(groups):
-                break
-            network = _contract(network, groups)
-            labels, finer = np.empty(len(network.degrees), np.int32), labels
-            labels[groups] = finer
-            levels.append(groups)
-        for groups in reversed(levels):
-            labels = labels[groups]
-        return labels
-
-    def _order(self, network: Network) -> Labels:
-        return self._rng.permutation(_singletons(network))
-
-
-def settle(network: Network, labels: Labels, order: Labels, run: Run | None = None) -> None:
-    """Move single nodes, in place, while that gains."""
-    active = np.ones(len(labels), bool)
-    for _ in range(MOST_GREEDY_SWEEPS):
-        if not sweep(network, labels, order, active, 0.0, 1) or (run and run.over):
-            return
-
-
-def _singletons(network: Network) -> Labels:
-    return np.arange(len(network.degrees), dtype=np.int32)
-
-
-def _contract(network: Network, groups: Labels) -> Network:
-    by_group = np.argsort(groups).astype(np.int32)
-    return contracted(network, groups, int(groups[by_group[-1]]) + 1, by_group)
+        return _numbered(np.where(loose, -1 - singletons(self._network), parent))
 
 
 def _numbered(keys: Labels) -> Labels:

@@ -14,7 +14,7 @@ from pebblpy import InputError
 
 from .. import methods
 from ..core.limits import Keywords, Limits
-from ..core.sampler import TARGET_TOLERANCE
+from ..core.run import reaches
 
 SolutionT = TypeVar("SolutionT")
 Sample = Mapping[Hashable, int]
@@ -84,7 +84,7 @@ class Formulation(ABC, Generic[SolutionT]):
         return self.sign * value
 
     def reaches(self, value: float, target: float) -> bool:
-        return self.sign * (value - target) <= TARGET_TOLERANCE * abs(value)
+        return bool(reaches(self.sign * value, self.sign * target))
 
     def model_for(self, sampler: dimod.Sampler) -> "dimod.BQM | dimod.BinaryPolynomial":
         """The form of the model that suits this sampler."""
@@ -117,7 +117,7 @@ class Formulation(ABC, Generic[SolutionT]):
         sampler = self.sampler_for(method)
         name = method if isinstance(method, str) else type(method).__name__
         given = self._with_defaults(keywords, sampler, effort or self.effort)
-        limits = Limits.from_keywords({k: given.get(k) for k in Keywords.__annotations__})  # type: ignore[arg-type]
+        limits = Limits.from_keywords(given)
         started = pebblpy.clock()
 
         def sample() -> Candidates[SolutionT]:

@@ -90,6 +90,14 @@ class Graph:
         return nx.relabel_nodes(nx.Graph(self.adjacency), dict(enumerate(self.nodes)))
 
 
+def repeated_pairs(firsts: Indices, seconds: Indices) -> Mask:
+    """Which pairs have come before, in either order."""
+    keys = np.minimum(firsts, seconds) * np.int64(2**31) + np.maximum(firsts, seconds)
+    repeated = np.ones(len(keys), bool)
+    repeated[np.unique(keys, return_index=True)[1]] = False
+    return repeated
+
+
 def finite_weights(values: Any, owner: str) -> Floats:
     try:
         weights = np.array(values, np.float64)

@@ -13,8 +13,9 @@ from .graph import Indices
 
 MOST_VARIABLES = 5_000_000
 LARGEST_COEFFICIENT = 1e100
+ANY_NUMBER = range(2**31)
 
-_SEPARATORS = str.maketrans(",;\t", "   ")
+_SEPARATORS = str.maketrans(',;"\t', "    ")
 
 
 class Lines:
@@ -39,25 +40,34 @@ class Lines:
         if wrong.any():
             self.expected(len(self.texts) - len(wrong) + int(np.argwhere(wrong)[0, 0]), what)
 
-    def header(self, variables: str, entries: str) -> int:
+    def width(self, line: int) -> int:
+        """Its number of words, which is 0 past the end."""
+        return len(self.texts[line].split()) if line < len(self.texts) else 0
+
+    def header(self, variables: str, entries: str, advice: str = "") -> int:
         """The n of a first line ``n m`` or ``p FORMAT n m``, which m lines must follow."""
         words = self.texts[0].split()
         words = words[2:] if words[0] == "p" else words
         if len(words) != 2 or not all(word.isdecimal() and len(word) < 100 for word in words):
-            self.expected(0, f"the numbers of {variables} and of {entries}")
+            self.expected(
+                0, f"the numbers of {variables} and of {entries} (a title needs a # first)"
+            )
         size, count = map(int, words)
-        if size > MOST_VARIABLES:
-            self.refuse(0, f"{size:,} {variables} are more than the limit of {MOST_VARIABLES:,}")
-        if count != len(self.texts) - 1:
-            found = len(self.texts) - 1
-            self.refuse(0, f"the header 'n m' announces {count:,} {entries}, but {found:,} follow")
+        self._check_size(size, variables)
+        self.check_count(count, entries, advice)
         return size
+
+    def check_count(self, count: int, entries: str, advice: str = "") -> None:
+        if count != (found := len(self.texts) - 1):
+            self.refuse(
+                0, f"the header announces {count:,} {entries}, but {found:,} follow{advice}"
+            )
 
     def entries(
         self, first: int, numbers: range, optional_weights: bool = False
     ) -> tuple[Indices, Indices, Floats]:
         """The columns of the lines ``i j weight``, from line `first` on."""
-        pairs = optional_weights and len("".join(self.texts[first : first + 1]).split()) == 2
+        pairs = optional_weights and self.width(first) == 2
         table = self._table(first, 2 if pairs else 3)
         ends, weights = table[:, :2], np.ones(len(table)) if pairs else table[:, 2]
         known = (ends == ends.round()) & (ends >= numbers.start) & (ends < numbers.stop)
@@ -67,6 +77,20 @@ class Lines:
             f"a finite weight, at most {LARGEST_COEFFICIENT:g} in size",
         )
         return ends[:, 0].astype(np.int32), ends[:, 1].astype(np.int32), weights.copy()
+
+    def listed_entries(
+        self, first: int, numbers: range, optional_weights: bool = False
+    ) -> tuple[list[int], Indices, Indices, Floats]:
+        """The numbers that occur in `entries`, and its columns with positions in that list."""
+        *ends, weights = self.entries(first, numbers, optional_weights)
+        labels, positions = np.unique(ends, return_inverse=True)
+        self._check_size(len(labels), "nodes or variables")
+        rows, columns = positions.astype(np.int32).reshape(2, -1)
+        return labels.tolist(), rows, columns, weights
+
+    def _check_size(self, size: int, variables: str) -> None:
+        if size > MOST_VARIABLES:
+            self.refuse(0, f"{size:,} {variables} are more than the limit of {MOST_VARIABLES:,}")
 
     def _table(self, first: int, width: int) -> Floats:
         texts = self.texts[first:]

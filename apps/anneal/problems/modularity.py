@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Hashable
-from dataclasses import replace
+from functools import cached_property
 from itertools import chain, pairwise
 from typing import TYPE_CHECKING, Any
 
@@ -13,13 +13,15 @@ from scipy.sparse.csgraph import connected_components
 
 import pebblpy
 from pebblpy import InputError
+from pebblpy.checks import check_whole
 
 from ..core.limits import Limits
-from ..core.model import Model
+from ..core.model import Model, bqm_from
 from ..core.sampler import Sampler
-from .communities import Potts, PottsAnnealer, settle
+from .communities import Potts, PottsAnnealer
 from .formulation import Candidates, Formulation, Sample, values_in
 from .graph import Graph
+from .leiden import settle
 from .potts import Labels, Network
 
 if TYPE_CHECKING:
@@ -30,6 +32,8 @@ Communities = list[list[Hashable]]
 DEFAULT_COMMUNITIES = 12
 MOST_ONE_HOT_COUPLINGS = 20_000_000
 MOST_CATEGORICAL_CASES = 500_000
+SECONDS_PER_NODE = 2.5e-6
+"""Checking, polishing and scoring a solution take about so long, which the search leaves free."""
 
 
 class Modularity(Formulation[Communities]):
@@ -53,8 +57,7 @@ class Modularity(Formulation[Communities]):
             raise InputError("modularity needs edges of positive weight, and none of negative")
         if not 0 <= resolution < math.inf:
             raise InputError(f"resolution must be a number from 0 up, not {resolution}")
-        if communities is not None and communities < 1:
-            raise InputError(f"communities must be at least 1, not {communities}")
+        check_whole("communities", communities, 1)
         self.resolution = float(resolution)
         self.communities = min(communities or DEFAULT_COMMUNITIES, graph.size)
         self._shares = graph.weights / graph.weights.sum()
@@ -74,11 +77,8 @@ class Modularity(Formulation[Communities]):
         penalties = 1.01 * np.maximum(gains, losses / count) + 1e-3 / size
         together = sparse.kron(np.triu(costs), sparse.eye_array(count))
         twice = sparse.kron(sparse.diags_array(2 * penalties), np.triu(np.ones((count, count)), 1))
-        terms = (together + twice).tocsr().tocoo()
         offset = penalties.sum() + self.resolution * self._degrees @ self._degrees - self._loops
-        return dimod.BQM.from_numpy_vectors(
-            -penalties.repeat(count), (terms.row, terms.col, terms.data), offset, "BINARY"
-        )
+        return bqm_from(-penalties.repeat(count), (together + twice).tocsr(), offset, "BINARY")
 
     def decode(self, sample: Sample) -> Communities:
         """A node in several communities stays in the first, and one in none is left alone."""
@@ -99,10 +99,11 @@ class Modularity(Formulation[Communities]):
     def polish(self, solution: Communities) -> Communities:
         """Move single nodes, and split each community into its connected parts."""
         graph, labels = self.graph, self.labels(solution)
-        settle(self._potts().network, labels, np.arange(graph.size, dtype=np.int32))
-        inside = np.where(labels[graph.tails] == labels[graph.heads], graph.weights, 0)
-        parts = connected_components(replace(graph, weights=inside).adjacency, directed=False)
-        return self._grouped(parts[1])
+        settle(self._potts.network, labels, np.arange(graph.size, dtype=np.int32))
+        inside = (labels[graph.tails] == labels[graph.heads]) & (graph.weights > 0)
+        ends = graph.tails[inside], graph.heads[inside]
+        links = sparse.coo_array((graph.weights[inside], ends), shape=(graph.size, graph.size))
+        return self._grouped(connected_components(links, directed=False)[1])
 
     def labels(self, solution: Communities) -> Labels:
         """For each of the graph's nodes, the position of its community."""
@@ -118,17 +119,19 @@ class Modularity(Formulation[Communities]):
     def candidates(
         self, sampler: dimod.Sampler, keywords: dict[str, Any]
     ) -> Candidates[Communities]:
-        forms = {"potts": self._potts, "gumbel": self._categorical}
-        if not isinstance(sampler, Sampler) or sampler.name not in forms:
+        if not isinstance(sampler, Sampler) or sampler.name not in ("potts", "gumbel"):
             return super().candidates(sampler, keywords)
         started = pebblpy.clock()
-        known: Any = {name: value for name, value in keywords.items() if name in sampler.parameters}
-        best = sampler.minimise(forms[sampler.name](), Limits.from_keywords(known), started)
+        model = self._potts if sampler.name == "potts" else self._categorical()
+        limits = Limits.from_keywords(keywords)
+        spared = min(SECONDS_PER_NODE * self.graph.size, limits.time_limit / 3)
+        best = sampler.minimise(model, limits, started - spared)
         return Candidates(map(self._grouped, best.states), {"method": sampler.name})
 
     def _adjacency(self) -> sparse.csr_array:
         return self.graph.adjacency / (2 * self.graph.weights.sum())
 
+    @cached_property
     def _potts(self) -> Potts:
         rows = self._adjacency()
         starts, neighbours = rows.indptr.astype(np.int32), rows.indices.astype(np.int32)
@@ -148,7 +151,7 @@ class Modularity(Formulation[Communities]):
             flat = shares.reshape(size, -1)
             return (np.outer(repulsions, degrees @ flat) - adjacency @ flat).reshape(shares.shape)
 
-        return Categorical(np.full(size, self.communities), gradient, self._potts().energies)
+        return Categorical(np.full(size, self.communities), gradient, self._potts.energies)
 
     def _refuse_past(self, count: int, most: int, what: str) -> None:
         if count > most:

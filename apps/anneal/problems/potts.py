@@ -1,7 +1,4 @@
-"""Modularity as a Potts model, in which each node has a community's label, and Leiden's moves.
-
-Traag, Waltman and van Eck, "From Louvain to Leiden", 2019.
-"""
+"""Modularity as a Potts model, in which each node has a community's label, and Leiden's moves."""
 
 import math
 from typing import NamedTuple

@@ -8,7 +8,9 @@ import numpy as np
 from scipy import sparse
 
 from pebblpy import InputError
+from pebblpy.checks import check_whole
 
+from ..core.model import bqm_from
 from .formulation import Formulation, Sample, values_in
 from .graph import Graph
 
@@ -53,11 +55,8 @@ class MaxCut(Formulation[list[Hashable]]):
         self.graph = Graph.of(graph, weight)
 
     def model(self) -> dimod.BQM:
-        edges = sparse.triu(self.graph.adjacency, format="coo")
-        couplings = (edges.row, edges.col, edges.data / 2)
-        return dimod.BQM.from_numpy_vectors(
-            np.zeros(self.graph.size), couplings, -edges.data.sum() / 2, "SPIN"
-        )
+        halves = sparse.triu(self.graph.adjacency) / 2
+        return bqm_from(np.zeros(self.graph.size), halves, -halves.data.sum(), "SPIN")
 
     def decode(self, sample: Sample) -> list[Hashable]:
         spins = values_in(sample, self.graph.size)
@@ -73,8 +72,7 @@ class MaxCut(Formulation[list[Hashable]]):
 
 def sherrington_kirkpatrick(n: int, seed: int | None = None) -> Qubo:
     """The spin glass ``-sum(J[i, j] s[i] s[j] for i < j)``, with J normal of variance 1 / n."""
-    if not 1 <= n <= MOST_SK_SPINS:
-        raise InputError(f"n must be from 1 to {MOST_SK_SPINS:,}, not {n}")
+    check_whole("n", n, 1, MOST_SK_SPINS)
     couplings = np.triu(np.random.default_rng(seed).normal(size=(n, n)), 1)
     couplings /= -np.sqrt(n)
     return Qubo(dimod.BQM(couplings, "SPIN"))

@@ -2,23 +2,21 @@
 
 import math
 from collections.abc import Iterator
-from itertools import count
 from typing import Any
 
 import numpy as np
 
-import pebblpy
-
+from ..chains.choice import chains_for
+from ..chains.cooling import anneal, longest_seconds, ranked_states
 from ..chains.lanes import lanes_work
 from ..chains.metropolis import Chains
 from ..chains.rows import row_work
 from ..chains.temperatures import Tuner
 from ..core.descent import descended
-from ..core.model import Floats, Ising, Model
+from ..core.model import Ising, Model
 from ..core.run import Run
 from ..core.sampler import Sampler, Search
 from ..core.vectors import LANES
-from .annealing import DEFAULT_SWEEPS, anneal, chains_for, longest_seconds, ranked_states
 from .penalties import softened
 from .recombination import Breeder
 from .reduction import Reduction
@@ -69,7 +67,7 @@ def _search_polynomial(model: Any, run: Run) -> Search:
         return
     chains = chains_for(model, 4, run.rng)
     tuner = Tuner(chains, run.rng)
-    for stages in _rounds(model, chains, run):
+    for stages in run.schedules(chains.count, chains.work, _growing_lengths(model, chains, run)):
         yield from anneal(chains, *tuner.propose(), stages)
         tuner.learn(chains.energies())
         yield ranked_states(chains)
@@ -79,7 +77,7 @@ def _search_ising(model: Ising, run: Run) -> Search:
     chains = chains_for(model, _chains_wanted(model, run), run.rng)
     tuner, breeder = Tuner(chains, run.rng), Breeder(model, run)
     reported = chains.count if run.reads else 1 + CHEAP_TO_REPORT // (model.couplings.nnz + 1)
-    for stages in _rounds(model, chains, run):
+    for stages in run.schedules(chains.count, chains.work, _growing_lengths(model, chains, run)):
         sweeps = yield from anneal(chains, *tuner.propose(), stages)
         tuner.learn(chains.energies())
         ranked = ranked_states(chains)
@@ -88,7 +86,7 @@ def _search_ising(model: Ising, run: Run) -> Search:
 
 
 def _chains_wanted(model: Ising, run: Run) -> int:
-    if run.sweeps or not run.timed:
+    if not run.goes_by_time:
         return 4 if model.is_dense else 8
     sweeps = run.seconds_left * 1e9 / row_work(model)
     wanted = sweeps / (SWEEPS_PER_SPIN * model.size)
@@ -99,27 +97,13 @@ def _chains_wanted(model: Ising, run: Run) -> int:
     return int(np.clip(wanted, 1, MOST_ROW_CHAINS))
 
 
-def _rounds(model: Model, chains: Chains, run: Run) -> Iterator[Iterator[Floats]]:
-    """The stages of each round. In a timed run the last and longest ends at the time limit."""
-    if run.sweeps or not run.timed:
-        while True:
-            yield run.stages(run.sweeps or DEFAULT_SWEEPS, chains.work)
+def _growing_lengths(model: Model, chains: Chains, run: Run) -> Iterator[float]:
+    """The seconds of each round. The last and longest ends at the time limit."""
     shortest = max(SHORTEST_ROUND, FEWEST_SWEEPS * chains.work * 1e-9)
     longest = max(longest_seconds(model, chains), 10 * SHORTEST_ROUND)
-    aftermath = 0.0  # the seconds that it last took to recombine and report
-    for number in count():
-        left = run.seconds_left - 1.5 * aftermath
-        if run.reads:
-            rounds_left = max(math.ceil(run.reads / chains.count) - number, 1)
-            seconds = run.seconds_left / rounds_left - aftermath
-        elif number and left < aftermath:
-            return
-        else:
-            seconds = _next_length(left, shortest, longest)
-            shortest = min(shortest * GROWTH, longest)
-        started = pebblpy.clock()
-        yield run.timed_stages(max(seconds, 0), chains.work)
-        aftermath = max(pebblpy.clock() - started - max(seconds, 0), 0)
+    while (left := run.seconds_left - 1.5 * run.aftermath) >= run.aftermath:
+        yield _next_length(left, shortest, longest)
+        shortest = min(shortest * GROWTH, longest)
 
 
 def _next_length(left: float, shortest: float, longest: float) -> float:

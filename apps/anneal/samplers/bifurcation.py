@@ -10,7 +10,7 @@ from typing import Literal
 
 import numpy as np
 
-from pebblpy import InputError
+from pebblpy.checks import check_choice
 from pebblpy.compiled import kernel
 
 from ..batches.batch import Batch
@@ -47,8 +47,7 @@ class BifurcationSampler(Sampler):
     variant: Variant = "mixed"
 
     def __post_init__(self) -> None:
-        if self.variant not in DISCRETE_SHARES:
-            raise InputError(f"variant must be mixed, discrete or ballistic, not {self.variant!r}")
+        check_choice("variant", self.variant, DISCRETE_SHARES)
 
     @classmethod
     def from_text(cls, variant: Variant) -> "BifurcationSampler":
@@ -60,8 +59,6 @@ class BifurcationSampler(Sampler):
 
 
 class _Particles(Batch):
-    usual_sweeps = 1000
-
     def __init__(self, slopes: QuadraticSlopes, share: float, rng: np.random.Generator) -> None:
         self._slopes, self._rng = slopes, rng
         self.reads = slopes.shape[1]

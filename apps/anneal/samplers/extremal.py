@@ -28,17 +28,14 @@ class ExtremalSampler(WalkingSampler):
     def walk(self, model: Ising, rng: np.random.Generator) -> Walk:
         state = model.random_states(1, rng)[0]
         best, fields = state.copy(), model.local_fields(state)
-        rows = model.couplings.indptr, model.couplings.indices, model.couplings.data
         odds = np.cumsum(np.arange(1.0, model.size + 1) ** -self.tau)
         sweeps = int(np.clip(WEIGHINGS_PER_STRETCH // (FLIPS_PER_SWEEP * model.size), 1, 50))
         excess = 0.0
         yield 0, state.copy()
         while True:
             ranks = np.searchsorted(odds, odds[-1] * rng.random(sweeps * FLIPS_PER_SWEEP))
-            before = best.copy()
-            excess = _flip_ranks(
-                rows, state, fields, ranks, rng.permutation(model.size), best, excess
-            )
+            before, order = best.copy(), rng.permutation(model.size)
+            excess = _flip_ranks(model.rows, state, fields, ranks, order, best, excess)
             yield sweeps, best.copy() if (best != before).any() else None
 
 

@@ -7,12 +7,11 @@ from typing import ClassVar, Unpack
 
 import dimod
 
-import pebblpy
 from pebblpy import InputError
 
 from ..batches.categorical import Categorical
 from ..batches.logits import Descent, SigmoidLogits, SoftmaxLogits
-from ..core.limits import Keywords, Limits
+from ..core.limits import Keywords
 from ..core.model import Ising
 from ..core.polynomial import Polynomial
 from ..core.run import Run
@@ -54,13 +53,7 @@ class GumbelSampler(Sampler):
         self, dqm: dimod.DiscreteQuadraticModel, **keywords: Unpack[Keywords]
     ) -> dimod.SampleSet:
         """Like `sample`, for variables with any number of cases."""
-        started = pebblpy.clock()
-        limits = Limits.from_keywords(self.remove_unknown_kwargs(**keywords))
-        best = self.minimise(Categorical.from_dqm(dqm), limits, started)
-        info = {"method": self.name, "seconds": pebblpy.clock() - started}
-        return dimod.SampleSet.from_samples(
-            (best.states, dqm.variables), "DISCRETE", best.energies, info=info, sort_labels=False
-        )
+        return self._sample(dqm, lambda dqm, _: Categorical.from_dqm(dqm), keywords)
 
 
 class GradientSampler(GumbelSampler):

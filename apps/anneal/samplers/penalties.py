@@ -20,14 +20,14 @@ def softened(model: Ising) -> Ising:
     """
     if not isinstance(model, OfBits):
         return model
-    rows = model.couplings.indptr, model.couplings.indices
+    starts, others, weights = model.rows
     enough = np.empty(model.size)
-    _fill_enough(rows[0], model.couplings.data, model.linear, enough)
-    if model.couplings.data.max(initial=0) <= enough.min():
+    _fill_enough(starts, weights, model.linear, enough)
+    if weights.max(initial=0) <= enough.min():
         return model
-    lesser = np.minimum(enough.repeat(np.diff(rows[0])), enough[rows[1]])
-    weights = np.minimum(model.couplings.data, lesser, out=lesser)
-    couplings = sparse.csr_array((weights, rows[1], rows[0]), shape=model.couplings.shape)
+    lesser = np.minimum(enough.repeat(np.diff(starts)), enough[others])
+    lowered = np.minimum(weights, lesser, out=lesser)
+    couplings = sparse.csr_array((lowered, others, starts), shape=model.couplings.shape)
     return OfBits.of(model.linear, couplings, model.constant)
 
 

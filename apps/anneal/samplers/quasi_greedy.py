@@ -50,7 +50,6 @@ class _Walkers(Batch):
     """
 
     reads = LANES
-    usual_sweeps = 1000
 
     def __init__(self, slopes: Slopes, weight: float, rng: np.random.Generator) -> None:
         self._slopes, self._rng = slopes, rng

@@ -6,10 +6,11 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
+from ..chains.choice import chains_for
+from ..chains.cooling import anneal, ranked_states
 from ..chains.temperatures import Temperatures
 from ..core.model import Ising, Spins
 from ..core.run import Run
-from .annealing import anneal, chains_for, ranked_states
 from .reduction import Reduction
 
 PARENTS = 8
@@ -56,10 +57,8 @@ class Breeder:
         core = np.empty(0, np.int8)
         if reduction.model.size:
             chains = chains_for(reduction.model, 2 * PARENTS, self._run.rng)
-            range_ = Temperatures.suited_to(chains)
-            yield from anneal(
-                chains, range_.hot, range_.cold, self._run.stages(sweeps, chains.work)
-            )
+            ends = Temperatures.suited_to(chains)
+            yield from anneal(chains, ends.hot, ends.cold, self._run.stages(sweeps, chains.work))
             core = ranked_states(chains)[0]
         child = blocks.extend(reduction.extend(core))
         new, old = self._model.energies(np.array([child, first]))

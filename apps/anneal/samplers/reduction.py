@@ -41,13 +41,12 @@ class Reduction:
     def shrink(self) -> bool:
         """Remove some spins that are not neighbours. Returns whether to go on."""
         model, size = self.model, self.model.size
-        arrays = model.couplings.indptr, model.couplings.indices, model.couplings.data, model.fields
         removed = np.zeros(size, bool)
-        room = _choose(*arrays, removed, np.zeros(size, bool))
+        room = _choose(*model.rows, model.fields, removed, np.zeros(size, bool))
         if not removed.any():
             return False
         edges = _Edges(np.zeros(room, np.int64), np.zeros(room, np.int64), np.zeros(room))
-        offset = model.offset + _replace(*arrays, np.flatnonzero(removed), edges)
+        offset = model.offset + _replace(*model.rows, model.fields, np.flatnonzero(removed), edges)
         half = sparse.csr_array((edges.weights, edges[:2]), shape=(size + 1, size + 1))
         added, kept = half + half.T, np.flatnonzero(~removed)
         self._rounds.append(

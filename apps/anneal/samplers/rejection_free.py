@@ -6,13 +6,13 @@ import numpy as np
 
 from pebblpy.compiled import kernel
 
+from ..chains.choice import chains_for
 from ..chains.metropolis import THRESHOLDS, Chains
 from ..chains.rounding import Integers
 from ..chains.rows import RowChains, Rows, add_row
 from ..chains.temperatures import Temperatures
 from ..core import xorshift
 from ..core.model import Floats, Ising, Spins
-from .annealing import chains_for
 from .tempering import CHAINS, TemperingSampler
 
 MOST_FLIPS_PER_SWEEP = 32

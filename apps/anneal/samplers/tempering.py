@@ -1,27 +1,24 @@
 """Parallel tempering, to minimise or to sample at a temperature."""
 
 import math
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
 from pebblpy import InputError
 
-from ..chains.ladder import FIRST_TUNING, Ladders
+from ..chains.choice import chains_for
+from ..chains.ladder import FIRST_TUNING, Ladders, temper
 from ..chains.metropolis import Chains
 from ..chains.temperatures import Temperatures
-from ..core.model import Floats, Model
+from ..core.model import Model
 from ..core.run import Run
 from ..core.sampler import Search
 from ..core.walks import Walk, WalkingSampler
-from .annealing import chains_for
 
 CHAINS = 16
 WIDEST_RATIO = 12
 """Rungs colder than this would only hold states that a descent finds too."""
-WORK_PER_ROUND = 5e4
-"""In nanoseconds. With less, swapping would take longer than sweeping."""
 BURN_IN_ROUNDS = 8 * FIRST_TUNING
 SWEEPS_BETWEEN_SAMPLES = 100
 
@@ -69,13 +66,3 @@ class TemperingSampler(WalkingSampler):
                 yield chains.states()[ladders.holders[:1, 0]]
             else:
                 yield None
-
-
-def temper(chains: Chains, ladders: Ladders) -> Iterator[tuple[int, Floats]]:
-    """Rounds of sweeps and swaps. Yields the sweeps of each, and the chains' energies."""
-    sweeps = int(np.clip(WORK_PER_ROUND / chains.work, 4, 20))
-    while True:
-        chains.sweep(ladders.temperatures[None].repeat(sweeps, axis=0))
-        energies = chains.energies()
-        ladders.exchange(energies)
-        yield sweeps, energies

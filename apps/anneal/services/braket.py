@@ -6,7 +6,6 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
-from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -14,6 +13,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from pebblpy import InputError
+from pebblpy.checks import check_whole
 from pebblpy.lazy import import_extra
 
 from ..core.limits import Limits
@@ -47,8 +47,7 @@ class QaoaSampler(ServiceSampler):
         super().__init__(max_submissions, patience)
         if device is not None and not ARN.fullmatch(device):
             raise InputError("a Braket device is named by its ARN, arn:aws:braket:...:device/...")
-        if layers is not None and not (isinstance(layers, Integral) and 1 <= layers <= MOST_LAYERS):
-            raise InputError(f"layers must be a whole number from 1 to {MOST_LAYERS}")
+        check_whole("layers", layers, 1, MOST_LAYERS)
         self.device = device
         self.paid = device is not None
         self.layers = layers or (DEVICE_LAYERS if self.paid else LOCAL_LAYERS)

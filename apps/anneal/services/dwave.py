@@ -3,13 +3,13 @@
 import logging
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache, lru_cache
 from numbers import Real
 from typing import Any, ClassVar
 
 import dimod
 import numpy as np
-from scipy import sparse
 
 from pebblpy import InputError
 from pebblpy.lazy import import_extra
@@ -190,8 +190,8 @@ def _check_reads(qpu: Any, reads: int, qubits: int) -> None:
 
 
 def _as_bqm(model: Ising) -> dimod.BQM:
-    upper = sparse.triu(model.couplings).tocoo()
-    return dimod.BQM.from_numpy_vectors(model.fields, (upper.row, upper.col, upper.data), 0, "SPIN")
+    """Without the offset, which a service has no use for."""
+    return replace(model, offset=0.0).to_dimod()
 
 
 def _states(found: dimod.SampleSet) -> Spins:

@@ -4,8 +4,7 @@ import inspect
 import logging
 import time
 from abc import abstractmethod
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Self
 
@@ -18,7 +17,7 @@ from pebblpy import InputError
 from pebblpy.units import parse_duration
 
 from ..core.limits import Limits
-from ..core.model import Ising, Spins
+from ..core.model import Ising, Spins, in_vartype
 from . import spending
 
 DEFAULT_PATIENCE = "1h"
@@ -89,9 +88,8 @@ class ServiceSampler(dimod.Sampler):  # type: ignore[misc]
         reads = pebblpy.on_root(limits.comm, lambda: self._read_safely(model, limits))
         energies = model.energies(reads.states)
         order = np.argsort(energies, kind="stable")
-        states = reads.states if bqm.vartype is dimod.SPIN else (reads.states + 1) // 2
         return dimod.SampleSet.from_samples(
-            (states[order], labels),
+            (in_vartype(reads.states[order], bqm.vartype), labels),
             bqm.vartype,
             energies[order],
             info={"method": self.name, "seconds": pebblpy.clock() - started, **reads.info},
@@ -122,13 +120,8 @@ class ServiceSampler(dimod.Sampler):  # type: ignore[misc]
             return Reads(np.ones((limits.num_reads or 1, model.size), np.int8))
         if self.paid:
             spending.ledger.check(self.max_submissions)
-        with self._explaining_failures():
-            return self.read(model, limits)
-
-    @contextmanager
-    def _explaining_failures(self) -> Iterator[None]:
         try:
-            yield
+            return self.read(model, limits)
         except InputError:
             raise
         except Exception as error:  # the clients raise those of a dozen libraries

@@ -4,10 +4,10 @@ import logging
 import multiprocessing
 import os
 import threading
-from numbers import Integral
 
 import pebblpy
 from pebblpy import InputError
+from pebblpy.checks import check_whole
 
 DEFAULT_CAP = 10
 CAP_VARIABLE = "PEBBLPY_MAX_SUBMISSIONS"
@@ -51,6 +51,5 @@ def submission_cap(given: int | None) -> int:
         if not text.isdecimal():
             raise InputError(f"{CAP_VARIABLE} must be a whole number, not {text!r}")
         return int(text)
-    if not isinstance(given, Integral) or given < 0:
-        raise InputError(f"max_submissions must be a whole number, not {given!r}")
+    check_whole("max_submissions", given, 0)
     return given

@@ -3,13 +3,16 @@
 import csv
 import io
 import math
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from pathlib import PurePath
+from typing import Any
 
 from pebblpy import InputError
 from pebblpy.files import PathLike, read_text
 
 from ..problems.files import read_formulation
+from ..problems.formulation import Formulation
 from ..problems.xorsat import Xorsat
 from .studies import Instance
 
@@ -17,25 +20,34 @@ from .studies import Instance
 def read_instances(
     kind: str, paths: Sequence[PathLike], targets: PathLike | None = None
 ) -> list[Instance]:
-    """`targets` is a CSV table with the columns file and value. XORSAT's default target is 0."""
-    known = _read_targets(targets) if targets else {}
-    instances = []
+    """Without a table of `targets`, each has its bound, if any, as its target."""
+    known = read_targets(targets, paths) if targets else {}
+    problems = {str(path): read_formulation(kind, path) for path in paths}
+    return [
+        Instance(name, _size(problem), problem, known.get(name, problem.bound))
+        for name, problem in problems.items()
+    ]
+
+
+def read_targets(table: PathLike, paths: Sequence[PathLike]) -> dict[str, float]:
+    """Each path's value in a CSV table, where it may be listed by its name alone."""
+    by_path, by_name = defaultdict(set), defaultdict(set)
+    for file, value in _rows(table):
+        by_path[PurePath(file)].add(value)
+        by_name[_name(file)].add(value)
+    targets = {}
     for path in paths:
-        problem = read_formulation(kind, path)
-        if isinstance(problem, Xorsat):
-            size = problem.size + len(problem.clauses)
-        else:
-            size = problem.graph.size if hasattr(problem, "graph") else len(problem.model())
-        values = known.get(_stem(path), {problem.bound} if not targets else set())
+        values = by_path[PurePath(path)] or by_name[_name(path)]
         if len(values) != 1:
-            raise InputError(f"{targets}: it needs one value for {_stem(path)}, not {len(values)}")
-        instances.append(Instance(str(path), size, problem, *values))
-    return instances
+            raise InputError(f"{table}: it needs one value for {_name(path)}, not {len(values)}")
+        [targets[str(path)]] = values
+    return targets
 
 
-def _read_targets(path: PathLike) -> dict[str, set[float | None]]:
-    rows = csv.reader(io.StringIO(read_text(path)), skipinitialspace=True)
-    targets: dict[str, set[float | None]] = {}
+def _rows(table: PathLike) -> Iterator[tuple[str, float]]:
+    text = read_text(table)
+    separator = max(",;\t", key=text.lstrip().partition("\n")[0].count)
+    rows = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
     try:
         filled = (row for row in rows if "".join(row).strip())
         columns = [name.strip().lower() for name in next(filled)]
@@ -43,14 +55,19 @@ def _read_targets(path: PathLike) -> dict[str, set[float | None]]:
         for row in filled:
             if len(row) != len(columns) or not math.isfinite(float(row[value])):
                 raise ValueError
-            targets.setdefault(_stem(row[file].strip()), set()).add(float(row[value]))
+            yield row[file].strip(), float(row[value])
     except (StopIteration, ValueError, csv.Error):
         raise InputError(
-            f"{path}, line {max(rows.line_num, 1)}: expected a table with commas, whose header "
+            f"{table}, line {max(rows.line_num, 1)}: expected a CSV table, whose header "
             "has the columns file and value, and whose values are finite numbers"
         ) from None
-    return targets
 
 
-def _stem(path: PathLike) -> str:
+def _name(path: PathLike) -> str:
     return PurePath(path).name.removesuffix(".gz")
+
+
+def _size(problem: Formulation[Any]) -> int:
+    if isinstance(problem, Xorsat):
+        return problem.size + len(problem.clauses)
+    return problem.graph.size if hasattr(problem, "graph") else len(problem.model())

@@ -14,7 +14,8 @@ import pebblpy
 from .. import methods
 from ..batches.bit_sliced import is_three_regular
 from ..core.polynomial import Polynomial
-from ..core.sampler import TARGET_TOLERANCE, Sampler
+from ..core.run import reaches
+from ..core.sampler import Sampler
 
 SCHEDULED = ("sa", "sb", "gumbel", "gd")
 """Our methods that need the length of a run in advance. The others run until they succeed."""
@@ -109,7 +110,7 @@ class Trial:
         found = methods.sample(self.sampler, self.model, seed=seed, **limits, **self.keywords)
         energies, counts = found.record.energy, found.record.num_occurrences
         seconds = self.timer() - started
-        reached = energies <= self.target + TARGET_TOLERANCE * np.abs(energies)
+        reached = reaches(energies, self.target)
         return Tally(int(counts.sum()), int(counts[reached].sum()), seconds, self.overhead)
 
 

@@ -13,6 +13,7 @@ import numpy as np
 
 import pebblpy
 from pebblpy import InputError
+from pebblpy.checks import check_number, check_whole
 
 from ..core.limits import Limits
 from ..methods import sampler_for
@@ -54,7 +55,7 @@ class Study:
 
     def points(self, quantile: float = 0.5) -> list[Point]:
         """One for each method and size."""
-        check_quantile(quantile)
+        check_number("a quantile", quantile, 0, 1)
         groups: dict[str, dict[int, list[Tallies]]] = defaultdict(lambda: defaultdict(list))
         for each in self.measurements:
             groups[each.method][each.size].append(each.tallies)
@@ -80,6 +81,7 @@ def generated_3r3x(
 
     A method that takes no polynomials gets the gadget anyway.
     """
+    check_whole("seed", seed, 0)
     instances = []
     for size, number in product(bits, range(count)):
         problem = planted_3r3x(size, (seed, abs(size), number))
@@ -143,11 +145,6 @@ def check_budget(
     if not 0 < seconds < math.inf:
         raise InputError(f"the time must be above 0 and finite, not {seconds}")
     Limits(seed=seed, comm=comm, workers=keywords.get("workers", 1))
-
-
-def check_quantile(quantile: float) -> None:
-    if not 0 <= quantile <= 1:
-        raise InputError(f"a quantile must be from 0 to 1, not {quantile}")
 
 
 @contextmanager

@@ -89,11 +89,8 @@ def _cover(
                 bits = joinable[np.uint64(word)]
                 while bits:
                     vertex = np.uint64(64 * word + lowest_bit(bits))
-                    clique[np.uint64(size)], size, share = (
-                        vertex,
-                        size + 1,
-                        min(share, owed[vertex]),
-                    )
+                    clique[np.uint64(size)] = vertex
+                    size, share = size + 1, min(share, owed[vertex])
                     bits &= rows[vertex, np.uint64(word)]
                     for later in range(word + 1, words):
                         joinable[np.uint64(later)] &= rows[vertex, np.uint64(later)]

@@ -79,9 +79,8 @@ class ConflictGraph:
         The weights must be positive, and small enough that the penalties' sum does not overflow.
         """
         tails, heads = (ends[np.less(*self.arcs)] for ends in self.arcs)
-        penalties = (
-            np.minimum(self.weights[tails], self.weights[heads]) + 1
-        )  # a conflict never ties
+        lighter = np.minimum(self.weights[tails], self.weights[heads])
+        penalties = lighter + 1  # a conflict never ties
         fields = -2 * self.weights
         np.add.at(fields, tails, penalties)
         np.add.at(fields, heads, penalties)

@@ -93,8 +93,7 @@ class ExactProblem(pebblpy.Problem[Any, SolutionT]):
         return self.formulation.score(solution), solution
 
     def _value(self, cost: int) -> float:
-        value = self._scale.least_value(cost)
-        return value if self.sense == "minimize" else -value
+        return self.formulation.sign * self._scale.least_value(cost)
 
     def _cutoff(self) -> int:
         """The least cost that the search does not want."""

@@ -148,10 +148,8 @@ class Relaxation:
         """Shift the priced costs' diagonal until no eigenvalue is negative."""
         graph, vectors, prices = self._graph, self._vectors, self._prices.astype(np.float64)
         first, second = self._triangles[:, [0, 0, 1]], self._triangles[:, [1, 2, 2]]
-        cells, amounts = (
-            (first >> 1) * graph.size + (second >> 1),
-            signs(first ^ second) * prices[:, None],
-        )
+        cells = (first >> 1) * graph.size + (second >> 1)
+        amounts = signs(first ^ second) * prices[:, None]
         half = np.bincount(cells.ravel(), amounts.ravel(), graph.size**2).reshape(graph.size, -1)
         costs = self._costs - half - half.T
 
