@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 from typer import Exit, Option
 
@@ -11,89 +11,92 @@ import pebblpy
 
 from ..anneal.figures import check_picture
 from ..anneal.methods import METHODS
-from .display import number
-from .shell import open_shell, to_json
+from . import options
+from .bundles import with_options
+from .display import aligned, number
+from .shell import Shell, open_shell, to_json
 
 if TYPE_CHECKING:
-    from ..anneal.core.limits import Keywords
     from ..anneal.problems.formulation import Answer, Formulation
 
 MOST_CHARACTERS_PRINTED = 400
 
-Method = Annotated[str, Option(metavar="NAME", help=f"One of {', '.join(METHODS)}.")]
 Target = Annotated[float | None, Option(metavar="V", help="Stop on reaching this value.")]
-Plot = Annotated[
-    Path | None, Option(metavar="FILE", help="Draw the solution, as .png, .svg or .pdf.")
-]
+
+
+class Request(NamedTuple):
+    """How to solve, and where the answer goes."""
+
+    method: Annotated[str, Option(metavar="NAME", help=f"One of {', '.join(METHODS)}.")] = "auto"
+    time_limit: options.TimeLimit = None
+    seed: options.Seed = 0
+    workers: options.Workers = 1
+    output: options.Output = None
+    plot: Annotated[
+        Path | None, Option(metavar="FILE", help="Draw the solution, as .png, .svg or .pdf.")
+    ] = None
+    as_json: options.Json = False
+    quiet: options.Quiet = False
+
+
+with_request = with_options("request", Request)
 
 
 def run_formulation(
+    request: Request,
     read: Callable[[], "Formulation[Any]"],
-    *,
     inputs: tuple[Path | str, ...],
-    time_limit: str | None,
-    output: Path | None,
-    plot: Path | None,
-    as_json: bool,
-    quiet: bool,
-    method: str = "auto",
-    effort: "Keywords | None" = None,
     extra: Callable[[Any, "Answer[Any]"], dict[str, Any]] = lambda formulation, answer: {},
     **keywords: Any,
 ) -> None:
-    """Read on rank 0, solve, print and save. The `keywords` are target, seed, workers and device.
-
-    `effort` replaces the formulation's own, and `extra` gives further fields.
-    """
-    from ..anneal.problems.formulation import NoSolutionError
-
-    with open_shell(as_json, quiet) as shell:
-        shell.check_outputs(output, plot, inputs=inputs)
-        if plot:
-            check_picture(plot)
+    """Read on rank 0, solve with the `keywords`, print and save. `extra` gives further fields."""
+    with open_shell(request.as_json, request.quiet) as shell:
+        shell.check_outputs(request.output, request.plot, inputs=inputs)
+        if request.plot:
+            check_picture(request.plot)
         formulation = pebblpy.on_root(shell.comm, read)
-        started = pebblpy.clock()
-
-        def progress(value: float) -> None:
-            shell.display.update(f"{pebblpy.clock() - started:.1f} s  best {number(value, 8)}")
-
-        try:
-            answer = formulation.solve(
-                method,
-                comm=shell.comm,
-                progress=progress,
-                time_limit=time_limit,
-                effort=effort,
-                **keywords,
-            )
-        except (NoSolutionError, pebblpy.InputError) as error:
-            interrupted = pebblpy.on_root(shell.comm, pebblpy.signalled)
-            if isinstance(error, pebblpy.InputError) and not interrupted:
-                raise
-            if shell.is_root:
-                print(f"pebblpy: {error}", file=sys.stderr, flush=True)
-            shell.finish("interrupted" if interrupted else "failed")
-            raise Exit(1) from None
-
+        answer = _solve(shell, formulation, request, keywords)
         if shell.is_root:
             fields = {name: getattr(answer, name) for name in ("status", "value", "method")}
             fields |= extra(formulation, answer)
             fields |= {"seconds": answer.seconds, "solution": answer.solution}
             whole = fields | {"info": dict(answer.info)}
-            shell.save(output, lambda: to_json(whole))
+            shell.save(request.output, lambda: to_json(whole))
             shell.show(whole, _summary(fields))
-            if plot:
+            if request.plot:
                 from ..qubo.pictures import draw
 
-                draw(formulation, answer.solution, plot)
+                draw(formulation, answer.solution, request.plot)
         shell.finish(answer.status)
+
+
+def _solve(
+    shell: Shell, formulation: "Formulation[Any]", request: Request, keywords: dict[str, Any]
+) -> "Answer[Any]":
+    """Exits if there is no answer."""
+    from ..anneal.problems.formulation import NoSolutionError
+
+    started = pebblpy.clock()
+
+    def progress(value: float) -> None:
+        shell.display.update(f"{pebblpy.clock() - started:.1f} s  best {number(value, 8)}")
+
+    keywords |= {"time_limit": request.time_limit, "seed": request.seed, "workers": request.workers}
+    try:
+        return formulation.solve(request.method, comm=shell.comm, progress=progress, **keywords)
+    except (NoSolutionError, pebblpy.InputError) as error:
+        interrupted = pebblpy.on_root(shell.comm, pebblpy.signalled)
+        if isinstance(error, pebblpy.InputError) and not interrupted:
+            raise
+        if shell.is_root:
+            print(f"pebblpy: {error}", file=sys.stderr, flush=True)
+        shell.finish("interrupted" if interrupted else "failed")
+        raise Exit(1) from None
 
 
 def _summary(fields: dict[str, Any]) -> str:
     texts = {name: _text(value) for name, value in fields.items()}
-    texts["seconds"] = f"{fields['seconds']:.3f}"
-    width = max(map(len, texts))
-    return "\n".join(f"{name:<{width}}  {text}" for name, text in texts.items())
+    return aligned((texts | {"seconds": f"{fields['seconds']:.3f}"}).items())
 
 
 def _text(value: Any) -> str:

@@ -3,6 +3,7 @@
 import logging
 import sys
 import time
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 import pebblpy
@@ -75,6 +76,13 @@ class Display(logging.Handler):
         if event == "pdb.Pdb":
             self.enabled = False
             self.close()
+
+
+def aligned(rows: Iterable[Sequence[str]]) -> str:
+    """A line for each row, in columns that are two spaces apart."""
+    rows = list(rows)
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
 
 
 def number(value: float | None, digits: int = 12) -> str:

@@ -8,6 +8,7 @@ import pebblpy
 from pebblpy.world import srun_plugin
 
 from . import options
+from .display import aligned
 from .shell import to_json
 
 if TYPE_CHECKING:
@@ -51,7 +52,7 @@ def summary(found: "Diagnosis") -> str:
         ("extras", extras),
         *(("problem", f"{problem}.") for problem in found.problems),
     ]
-    return "\n".join(f"{name:<9} {text}" for name, text in rows)
+    return aligned(rows)
 
 
 def _ways_to_launch(found: "Diagnosis") -> list[tuple[str, str]]:

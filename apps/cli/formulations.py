@@ -9,8 +9,7 @@ from typer import Argument, Option, Typer
 from pebblpy import InputError
 from pebblpy.errors import errors_in
 
-from . import options
-from .answers import Method, Plot, Target, run_formulation
+from .answers import Request, Target, run_formulation, with_request
 from .reading import DATA_HELP, with_reading
 from .shell import log
 
@@ -21,16 +20,14 @@ if TYPE_CHECKING:
 
 app = Typer()
 
-GRAPH_HELP = "A graph: the line 'NODES EDGES', then 'I J [WEIGHT]' for each edge."
+GRAPH_HELP = "A graph: 'I J [WEIGHT]' for each edge, perhaps after 'NODES EDGES'."
+DEFAULT_EFFORT = "Without --time-limit it makes one short run."
 
 MaxDegree = Annotated[int, Option(metavar="N", help="The most edges at a node of the tree.")]
-TimeLimit = Annotated[
-    str | None,
-    Option(metavar="T", help="Anneal this long, such as 90s or 10m. By default, one short run."),
-]
 
 
-@app.command()
+@app.command(epilog=DEFAULT_EFFORT)
+@with_request
 @with_reading
 def cluster(
     table: Annotated[str, Argument(metavar="TABLE", help=DATA_HELP)],
@@ -47,14 +44,8 @@ def cluster(
     standardize: Annotated[
         bool, Option("--standardize", help="Give every column the same variance.")
     ] = False,
-    method: Method = "auto",
-    time_limit: TimeLimit = None,
-    seed: options.Seed = 0,
-    workers: options.Workers = 1,
-    output: options.Output = None,
-    plot: Plot = None,
-    as_json: options.Json = False,
-    quiet: options.Quiet = False,
+    *,
+    request: Request,
 ) -> None:
     """Group a table's rows by its columns of numbers."""
     from .. import qubo
@@ -67,37 +58,20 @@ def cluster(
                 return qubo.TreeClustering(points, clusters, max_degree)
             return (qubo.Clustering if by == "pairs" else qubo.KMeansClustering)(points, clusters)
 
-    run_formulation(
-        read,
-        inputs=(table,),
-        method=method,
-        time_limit=time_limit,
-        seed=seed,
-        workers=workers,
-        output=output,
-        plot=plot,
-        as_json=as_json,
-        quiet=quiet,
-        extra=_cluster_fields,
-    )
+    run_formulation(request, read, (table,), _cluster_fields)
 
 
-@app.command()
+@app.command(epilog=DEFAULT_EFFORT)
+@with_request
 def tree(
     file: Annotated[Path, Argument(metavar="FILE", help=GRAPH_HELP)],
     max_degree: MaxDegree = 3,
-    method: Method = "auto",
-    time_limit: TimeLimit = None,
     target: Target = None,
-    seed: options.Seed = 0,
-    workers: options.Workers = 1,
-    output: options.Output = None,
-    plot: Plot = None,
-    as_json: options.Json = False,
-    quiet: options.Quiet = False,
+    *,
+    request: Request,
 ) -> None:
     """Find a light spanning tree with few edges at each node."""
-    from ..anneal.problems.files import read_graph
+    from ..anneal.problems.graph_files import read_graph
     from ..qubo import SpanningTree
 
     def read() -> SpanningTree:
@@ -105,41 +79,23 @@ def tree(
         with errors_in(file):
             return SpanningTree(graph, max_degree)
 
-    run_formulation(
-        read,
-        inputs=(file,),
-        method=method,
-        time_limit=time_limit,
-        target=target,
-        seed=seed,
-        workers=workers,
-        output=output,
-        plot=plot,
-        as_json=as_json,
-        quiet=quiet,
-        extra=lambda problem, _: {"bound": problem.bound},
-    )
+    run_formulation(request, read, (file,), lambda tree, _: {"bound": tree.bound}, target=target)
 
 
-@app.command()
+@app.command(epilog=DEFAULT_EFFORT)
+@with_request
 def edit_distance(
     first: Annotated[Path, Argument(metavar="A", help=GRAPH_HELP)],
     second: Annotated[Path, Argument(metavar="B", help="Another.")],
     labels: Annotated[
         bool, Option("--labels", help="Changing an edge's weight is an edit too.")
     ] = False,
-    method: Method = "auto",
-    time_limit: TimeLimit = None,
     target: Target = None,
-    seed: options.Seed = 0,
-    workers: options.Workers = 1,
-    output: options.Output = None,
-    plot: Plot = None,
-    as_json: options.Json = False,
-    quiet: options.Quiet = False,
+    *,
+    request: Request,
 ) -> None:
     """Find few insertions and deletions that turn one graph into another."""
-    from ..anneal.problems.files import read_graph
+    from ..anneal.problems.graph_files import read_graph
     from ..qubo import EditDistance
 
     def read() -> EditDistance:
@@ -147,23 +103,11 @@ def edit_distance(
         with errors_in(f"{first} and {second}"):
             return EditDistance(*graphs, edge_label="weight" if labels else None)
 
-    run_formulation(
-        read,
-        inputs=(first, second),
-        method=method,
-        time_limit=time_limit,
-        target=target,
-        seed=seed,
-        workers=workers,
-        output=output,
-        plot=plot,
-        as_json=as_json,
-        quiet=quiet,
-        extra=lambda problem, answer: {
-            "bound": problem.bound,
-            "edits": {kind: n for kind, n in problem.edits(answer.solution).items() if n},
-        },
-    )
+    def fields(problem: EditDistance, answer: "Answer[Any]") -> dict[str, Any]:
+        edits = {kind: count for kind, count in problem.edits(answer.solution).items() if count}
+        return {"bound": problem.bound, "edits": edits}
+
+    run_formulation(request, read, (first, second), fields, target=target)
 
 
 def _points(table: "Table", ignored: list[str], standardize: bool) -> "Floats":
@@ -182,9 +126,9 @@ def _points(table: "Table", ignored: list[str], standardize: bool) -> "Floats":
     for row, column in np.argwhere(~np.isfinite(points))[:1]:
         place = table.place(row, numbers.columns[column])
         raise InputError(f"{place}: no finite number; fill it in, or --ignore the column")
-    return (
-        points / np.where(np.ptp(points, axis=0), points.std(axis=0), 1) if standardize else points
-    )
+    if not standardize:
+        return points
+    return points / np.where(np.ptp(points, axis=0), points.std(axis=0), 1)
 
 
 def _cluster_fields(problem: Any, answer: "Answer[Any]") -> dict[str, Any]:

@@ -9,7 +9,7 @@ import pebblpy
 
 from . import options
 from .reading import Data, read_for, with_reading
-from .shell import open_shell, save
+from .shell import open_shell
 
 if TYPE_CHECKING:
     from ..lpboost import Reading
@@ -35,11 +35,11 @@ def predict(
         loaded = lpboost.load_model(model)
         predictions = lpboost.predict(loaded, read_for(loaded, data, reading))
         text = predictions.to_csv().removesuffix("\n")
-        if output and not save(output, text):
-            raise SystemExit(1)
+        shell.save(output, lambda: text)
         if as_json or not output:
             shell.show(predictions.to_dict() if as_json else {}, text)
 
     with open_shell(as_json, quiet, searches=False) as shell:
         shell.check_outputs(output, inputs=(model, data))
         pebblpy.on_root(shell.comm, write)
+        shell.finish("finished")

@@ -11,7 +11,7 @@ import pebblpy
 
 from . import kinds, options
 from .bundles import with_options
-from .display import number, percentage
+from .display import aligned, number, percentage
 from .shell import open_shell, plain_data, save, to_json
 
 MOST_SOLUTIONS_PRINTED = 100
@@ -96,16 +96,16 @@ def summary(result: pebblpy.Result[Any], solutions: list[dict[str, Any]]) -> str
         f"nodes    {result.nodes:,}{resumed}",
         f"seconds  {result.seconds:.3f} on {result.ranks} worker{'s' * (result.ranks > 1)}",
     ]
-    printed = solutions[:MOST_SOLUTIONS_PRINTED]
-    values = [number(entry["value"]) for entry in printed]
-    lines += [""] * bool(printed)
-    for value, entry in zip(values, printed, strict=True):
-        solution = plain_data(entry["solution"])
-        text = solution if solution and isinstance(solution, str) else to_json(solution)
-        lines.append(f"{value:<{max(map(len, values))}}  {text}")
+    if printed := solutions[:MOST_SOLUTIONS_PRINTED]:
+        lines += ["", aligned((number(each["value"]), _text(each["solution"])) for each in printed)]
     if hidden := len(solutions) - len(printed):
         lines.append(f"... and {hidden:,} more, which --json and -o list")
     return "\n".join(lines)
+
+
+def _text(solution: Any) -> str:
+    plain = plain_data(solution)
+    return plain if plain and isinstance(plain, str) else to_json(plain)
 
 
 def _shown(solutions: Sequence[pebblpy.Solution[Any]], loaded: kinds.Loaded) -> list[Any]:

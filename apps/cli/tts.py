@@ -9,6 +9,7 @@ from typer import Argument, Option
 
 import pebblpy
 from pebblpy import InputError
+from pebblpy.checks import check_number
 from pebblpy.units import parse_duration
 
 from ..anneal.figures import check_picture
@@ -58,7 +59,7 @@ def tts(
         str | None,
         Option(metavar="T", help="Instead, give each method this long for all the instances."),
     ] = None,
-    seed: Annotated[int, Option(metavar="S", min=0, help="Seed of every random choice.")] = 0,
+    seed: options.Seed = 0,
     workers: options.Workers = 1,
     device: options.Device = "cpu",
     output: options.Output = None,
@@ -85,7 +86,7 @@ def tts(
     lengths = _listed(sweeps, int, "--sweeps") if sweeps else library.LENGTHS
     shares = _listed(quantiles, float, "--quantiles")
     for share in shares:
-        library.check_quantile(share)
+        check_number("a quantile", share, 0, 1)
     seconds = parse_duration(contest or time_limit)
 
     def load() -> "Sequence[Instance]":

@@ -4,7 +4,7 @@ import math
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
-from .display import number
+from .display import aligned, number
 
 if TYPE_CHECKING:
     from ..anneal.tts.contest import Standing
@@ -77,8 +77,4 @@ def _interval(low: float, high: float) -> str:
 
 
 def _table(rows: list[dict[str, str]]) -> str:
-    if not rows:
-        return ""
-    lines = [list(rows[0]), *(list(row.values()) for row in rows)]
-    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    return "\n".join("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)
+    return aligned([list(rows[0]), *(list(row.values()) for row in rows)]) if rows else ""
