@@ -3,9 +3,9 @@
 import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from numbers import Integral, Real
 from typing import Any, TypedDict, get_args
 
+from .checks import check_choice, check_number, check_whole
 from .errors import InputError, errors_in
 from .files import PathLike
 from .problem import Order
@@ -80,13 +80,17 @@ class Options:
         return cls(**given)
 
     def __post_init__(self) -> None:
-        for name, (kind, least, most) in _RANGES.items():
-            value: Any = getattr(self, name)
-            if value is not None and not (isinstance(value, kind) and least <= value <= most):  # type: ignore[operator]
-                noun = "a whole number" if kind is Integral else "a number"
-                raise InputError(f"{name} must be {noun} from {least} to {most}, not {value!r}")
-        if self.order not in (None, *get_args(Order)):
-            raise InputError(f"order must be one of {get_args(Order)}, not {self.order!r}")
+        check_whole("best", self.best, 1)
+        check_number("within_abs", self.within_abs, 0)
+        # Past 1, a better incumbent could loosen the cutoff and call back nodes that are gone.
+        check_number("within_rel", self.within_rel, 0, 1)
+        check_number("cutoff", self.cutoff)
+        check_number("gap", self.gap, 0, 1)
+        check_choice("order", self.order, get_args(Order))
+        check_whole("node_limit", self.node_limit, 0)
+        check_whole("cluster_size", self.cluster_size, 1)
+        check_whole("seed", self.seed, 0)
+        check_number("forecast_share", self.forecast_share, 0, 0.5)
         if self.gap and self.enumerating:
             raise InputError("gap cannot be combined with best, within_abs, within_rel or cutoff")
 
@@ -100,17 +104,4 @@ _PARSERS = {
     "time_limit": parse_duration,
     "checkpoint_every": parse_duration,
     "memory_limit": parse_size,
-}
-
-_RANGES = {
-    "best": (Integral, 1, math.inf),
-    "within_abs": (Real, 0, math.inf),
-    # Past 1, a better incumbent could loosen the cutoff and call back nodes that are gone.
-    "within_rel": (Real, 0, 1),
-    "gap": (Real, 0, 1),
-    "forecast_share": (Real, 0, 0.5),
-    "cutoff": (Real, -math.inf, math.inf),
-    "node_limit": (Integral, 0, math.inf),
-    "cluster_size": (Integral, 1, math.inf),
-    "seed": (Integral, 0, math.inf),
 }

@@ -3,9 +3,9 @@
 import copy
 from collections.abc import Callable
 from contextlib import nullcontext
-from numbers import Integral
 from typing import Any, Unpack
 
+from .checks import check_whole
 from .cores import limit_library_threads, one_blas_thread
 from .errors import InputError
 from .fingerprint import digests_for_ranks
@@ -74,8 +74,7 @@ def simulate(
 def _check_workers(problem: Any, workers: int, ranks: int) -> None:
     if not isinstance(problem, BaseProblem):
         raise TypeError(f"expected an instance of a pebblpy.Problem subclass, not {problem!r}")
-    if not isinstance(workers, Integral) or not 1 <= workers <= MOST_WORKERS:
-        raise InputError(f"workers must be from 1 to {MOST_WORKERS}, not {workers!r}")
+    check_whole("workers", workers, 1, MOST_WORKERS)
     if workers > 1 and ranks > 1:
         raise InputError("under a launcher each rank is one worker: start more ranks instead")
     if workers > 1 and not problem.releases_gil:

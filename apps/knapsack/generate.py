@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pebblpy import InputError
+from pebblpy.checks import check_choice
 
 from .instance import Instance
 
@@ -21,8 +21,7 @@ def random_instance(
     kind: str, items: int, largest: int = 1000, fill: float = 0.5, seed: int = 0
 ) -> Instance:
     """Numbers are drawn from 1 to `largest`. The capacity is the share `fill` of all weight."""
-    if kind not in CLASSES:
-        raise InputError(f"kind must be one of {', '.join(CLASSES)}, not {kind!r}")
+    check_choice("kind", kind, CLASSES)
     random = np.random.default_rng(seed)
     drawn, other = random.integers(1, largest, (2, items), endpoint=True)
     tenth, jitter = largest // 10, largest // 500

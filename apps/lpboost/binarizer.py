@@ -1,7 +1,6 @@
 """The classifier's binary features, as a scikit-learn transformer."""
 
 from dataclasses import replace
-from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
@@ -10,7 +9,7 @@ from sklearn.base import TransformerMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import _check_feature_names_in, check_is_fitted
 
-from pebblpy import InputError
+from pebblpy.checks import check_whole
 
 from .columns import Bits, read_columns
 from .conditions import describe
@@ -34,11 +33,9 @@ class Binarizer(TransformerMixin, TableEstimator):  # type: ignore[misc]
         return tags
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:  # noqa: N803
-        most = self.max_thresholds
-        if most is not None and not (isinstance(most, Integral) and 1 <= most <= MOST_CODES):
-            raise InputError(f"max_thresholds must be from 1 to {MOST_CODES}, not {most!r}")
+        check_whole("max_thresholds", self.max_thresholds, 1, MOST_CODES)
         data, _ = self._training_data(X, y, sample_weight)
-        self.features_ = Features.learn(data, most)
+        self.features_ = Features.learn(data, self.max_thresholds)
         self.kinds_ = {scale.name: data.kinds[scale.name] for scale in self.features_.scales}
         return self
 

@@ -1,10 +1,11 @@
 """What a user can choose about a fit."""
 
 from dataclasses import dataclass
-from numbers import Integral, Real
+from numbers import Real
 from typing import Any, Self
 
 from pebblpy import InputError
+from pebblpy.checks import check_number, check_whole
 
 from ..anneal.finders.finder import Heuristic
 
@@ -49,12 +50,8 @@ class Settings:
             raise InputError(f"nu must be above 0 and at most 1, not {self.nu!r}")
         if not 0 <= self.holdout < 1:
             raise InputError(f"holdout must be at least 0 and below 1, not {self.holdout:g}")
-        if self.time_limit is not None and not self.time_limit >= 0:
-            raise InputError(f"time_limit must be at least 0, not {self.time_limit:g}")
+        check_number("time_limit", self.time_limit, 0)
         for name, least in _LEAST.items():
-            value: Any = getattr(self, name)
-            if value is not None and not (isinstance(value, Integral) and int(value) >= least):
-                raise InputError(f"{name} must be a whole number, {least} or more, not {value!r}")
-            object.__setattr__(
-                self, name, None if value is None else int(value)
-            )  # a grid search passes NumPy's
+            check_whole(name, value := getattr(self, name), least)
+            if value is not None:  # a grid search passes NumPy's integers
+                object.__setattr__(self, name, int(value))

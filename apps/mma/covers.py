@@ -7,6 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
+from pebblpy.checks import check_whole
 from pebblpy.compiled import Words, kernel
 
 from .bits import WEIGHT_BITS, narrows_to, words_for
@@ -23,8 +24,7 @@ class Covers:
     """
 
     def __init__(self, instance: Instance, max_degree: int | None) -> None:
-        if max_degree is not None and (max_degree < 0 or max_degree != int(max_degree)):
-            raise ValueError(f"max_degree must be a whole number, 0 or more, not {max_degree}")
+        check_whole("max_degree", max_degree, 0)
         weighty = instance.weights > 0
         features, weights = instance.features[weighty], instance.weights[weighty]
         self.rows, self.features = features.shape

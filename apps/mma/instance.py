@@ -6,6 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from pebblpy import InputError
+
 MAX_ROWS = 100_000_000
 MAX_FEATURES = 100_000
 
@@ -26,14 +28,14 @@ class Instance:
         features, labels = _binary(self.features, "features"), _binary(self.labels, "labels")
         weights = np.asarray(self.weights, dtype=np.float64)
         if features.ndim != 2 or not labels.shape == weights.shape == features.shape[:1]:
-            raise ValueError(
+            raise InputError(
                 "features must be a matrix with a label and a weight for each row, but the "
                 f"shapes are {features.shape}, {labels.shape} and {weights.shape}"
             )
         if len(features) > MAX_ROWS or features.shape[1] > MAX_FEATURES:
-            raise ValueError(f"the limits are {MAX_ROWS:,} rows and {MAX_FEATURES:,} features")
+            raise InputError(f"the limits are {MAX_ROWS:,} rows and {MAX_FEATURES:,} features")
         if fault := weight_fault(weights):
-            raise ValueError("row {}: {}".format(*fault))
+            raise InputError("row {}: {}".format(*fault))
         object.__setattr__(self, "features", features)
         object.__setattr__(self, "labels", labels)
         object.__setattr__(self, "weights", np.maximum(weights, 0.0))
@@ -42,7 +44,7 @@ class Instance:
 def _binary(values: ArrayLike, name: str) -> NDArray[np.bool_]:
     array = np.asarray(values)
     if array.dtype != np.bool_ and not np.isin(array, (0, 1)).all():
-        raise ValueError(f"{name} must be 0 or 1")
+        raise InputError(f"{name} must be 0 or 1")
     return array.astype(np.bool_, copy=False)
 
 

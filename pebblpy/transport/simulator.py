@@ -12,20 +12,12 @@ from dataclasses import dataclass
 from itertools import count
 from typing import Any
 
+from ..checks import check_number, check_whole
 from ..context import speaking_for
-from ..errors import InputError
 from ..parallel.post import Host
 from ..parallel.rank import Rank
 from ..result import Result
 from .realtime import Transport
-
-_RANGES = {
-    "ranks": (1, 100_000),
-    "node_seconds": (1e-10, 1e6),
-    "latency": (0, 1),
-    "jitter": (0, 4),
-    "message_seconds": (0, 1),
-}
 
 
 @dataclass(frozen=True)
@@ -42,9 +34,11 @@ class Machine:
     """What sending a message costs a rank, and receiving one as well."""
 
     def __post_init__(self) -> None:
-        for name, (least, most) in _RANGES.items():
-            if not least <= (value := getattr(self, name)) <= most:
-                raise InputError(f"{name} must be from {least:g} to {most:g}, not {value}")
+        check_whole("ranks", self.ranks, 1, 100_000)
+        check_number("node_seconds", self.node_seconds, 1e-10, 10**6)
+        check_number("latency", self.latency, 0, 1)
+        check_number("jitter", self.jitter, 0, 4)
+        check_number("message_seconds", self.message_seconds, 0, 1)
 
 
 class SimulationError(RuntimeError):

@@ -88,7 +88,7 @@ def test_a_missing_file_is_named(path):
     ],
 )
 def test_an_instance_checks_itself(features, labels, weights, cause):
-    with pytest.raises(ValueError, match=cause):
+    with pytest.raises(InputError, match=cause):
         Instance(features, labels, weights)
 
 

@@ -1,0 +1,30 @@
+"""Checks of the values that a user passes. None stands for one that is not given, and passes."""
+
+import math
+from collections.abc import Collection
+from numbers import Integral, Real
+from typing import Any
+
+from .errors import InputError
+
+
+def check_whole(name: str, value: Any, least: int, most: float = math.inf) -> None:
+    if value is not None and not (isinstance(value, Integral) and least <= int(value) <= most):
+        raise InputError(f"{name} must be a whole number{_span(least, most)}, not {value!r}")
+
+
+def check_number(name: str, value: Any, least: float = -math.inf, most: float = math.inf) -> None:
+    """Both ends are allowed, and NaN never is."""
+    if value is not None and not (isinstance(value, Real) and least <= float(value) <= most):
+        raise InputError(f"{name} must be a number{_span(least, most)}, not {value!r}")
+
+
+def check_choice(name: str, value: Any, choices: Collection[str]) -> None:
+    if value is not None and value not in tuple(choices):
+        raise InputError(f"{name} must be one of {', '.join(choices)}, not {value!r}")
+
+
+def _span(least: float, most: float) -> str:
+    if most < math.inf:
+        return f" from {least:,} to {most:,}"
+    return f", {least:,} or more" if least > -math.inf else ""
