@@ -15,7 +15,7 @@ from .. import codec
 from ..errors import ProblemError
 from ..options import Options
 from ..problem import BaseProblem
-from ..result import Solution
+from ..result import Solution, relative_gap
 
 ROUNDING = 1e-12
 _FIRST_TRIM = 64
@@ -183,7 +183,7 @@ class Repository:
             self._at_most = math.inf
             self.below = self.cutoff = self.best - self.tolerance(self.best)
             if options.gap and math.isfinite(self.best):
-                self.cutoff = min(self.below, self.best - options.gap * abs(self.best))
+                self.cutoff = min(self.below, _edge_of_gap(self.best, options.gap))
             return
         limit = math.inf if options.cutoff is None else self.sign * options.cutoff
         self.below = limit - self.tolerance(limit)
@@ -202,6 +202,12 @@ class Repository:
                 if slack is not None:
                     slack = _whole_if_possible(slack)
                     yield self.best + slack + self.tolerance(abs(self.best) + slack)
+
+
+def _edge_of_gap(cost: float, gap: float) -> float:
+    """The bound that is a gap below a cost, rounded so that its reported gap is no larger."""
+    bound = cost - gap * abs(cost)
+    return bound if relative_gap(cost, bound) <= gap else bound + 2 * math.ulp(cost)
 
 
 def _own_copy(solution: Any) -> Any:

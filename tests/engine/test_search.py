@@ -66,7 +66,7 @@ def test_a_gap_leaves_a_true_bound_and_status(problem, order, gap, workers):
     sign = 1 if problem.sense == "minimize" else -1
     for optimum in expected_values(problem):
         assert sign * result.bound <= sign * optimum <= sign * result.value
-        assert result.gap <= gap + 1e-9
+        assert result.gap <= gap
         assert result.status == "gap" or result.value == optimum == result.bound
 
 
@@ -243,7 +243,7 @@ def test_nan_is_an_error_and_not_a_pruned_node(leaves):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"best": 0}, "best must be a whole number from 1"),
+        ({"best": 0}, "best must be a whole number, 1 or more"),
         ({"best": 2.5}, "best must be a whole number"),
         ({"gap": math.nan}, "gap must be a number"),
         ({"gap": 0.1, "best": 2}, "cannot be combined"),
@@ -252,7 +252,7 @@ def test_nan_is_an_error_and_not_a_pruned_node(leaves):
         ({"time_limit": -1}, "not a duration"),
         ({"memory_limit": "4 apples"}, "not a size"),
         ({"order": "random"}, "order must be one of"),
-        ({"workers": 0}, "workers must be from 1"),
+        ({"workers": 0}, "workers must be a whole number from 1"),
         ({"workers": 2}, "mpiexec -n 2"),
     ],
 )
