@@ -79,6 +79,12 @@ def _channel_beside(comm: MPI.Intracomm) -> _Channel:
     return channel
 
 
+def _set_up_numba() -> None:
+    """Do now what numba would before its first kernel, which takes longer than loading any."""
+    if numba := sys.modules.get("numba"):
+        numba.core.registry.cpu_target.target_context.refresh()
+
+
 class MpiTransport(Transport):
     def __init__(self, comm: MPI.Intracomm) -> None:
         self._comm, self.processes_on_machine = _channel_beside(comm)
@@ -117,6 +123,7 @@ class MpiTransport(Transport):
         with all_or_none(self._comm):
             # Rank 0 compiles while the others wait, and then they load its cache.
             if self.rank > 0:
+                _set_up_numba()
                 barrier(self._comm)
             rank = make_rank(self)
             if self.rank == 0:
