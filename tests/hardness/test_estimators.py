@@ -116,6 +116,17 @@ def test_the_selector_keeps_to_the_single_best_when_its_rival_is_a_gamble():
     assert not selector.predict(uniform(50, 3, seed=2)).any()
 
 
+def test_the_selector_seldom_mistakes_repeated_luck_for_skill():
+    """The rival is the faster on half of the instances, and the features do not tell which."""
+    instances, strays = np.arange(60).repeat(3), 0
+    for seed in range(20):
+        table = uniform(60, 4, seed)[instances]
+        seconds = np.column_stack([np.full(180, 20), np.where(table[:, 3] < 0.5, 5, 60)])
+        selector = Selector(100, n_estimators=10).fit(table[:, :3], seconds, groups=instances)
+        strays += selector.predict(uniform(50, 3, seed=20)).any()
+    assert strays <= 3
+
+
 def test_presolvers_and_features_are_paid_for():
     seconds = np.array([[1, 50], [9, 50], [9, np.inf]])
     assert list(elapsed(seconds, np.ones(3, int), [(0, 2.0)], 0.5)) == [1, 52.5, np.inf]

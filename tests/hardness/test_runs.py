@@ -110,6 +110,21 @@ def test_times_without_a_header_join_their_features():
     assert runs.censored.mean() == pytest.approx(0.173, abs=1e-3)
 
 
+@pytest.mark.parametrize("named", [True, False])
+def test_instances_with_equal_features_still_teach_the_selector(tmp_path, named):
+    table = runs_table().assign(size=lambda table: table["size"] > 10).drop(columns="shape")
+    text = table.drop(columns=[] if named else "instance").to_csv(index=False)
+    model = HardnessModel.train(read(tmp_path, text))
+    picks = model.predict(read_features(tmp_path / "runs.csv", model.levels))["solver"]
+    assert list(picks.iloc[[0, -1]]) == ["left", "right"]
+
+
+def test_repeats_of_one_instance_select_the_single_best(tmp_path):
+    runs = read(tmp_path, pd.concat([runs_table(1)] * 5).to_csv(index=False))
+    assert len(set(runs.cases)) == 1
+    assert set(HardnessModel.train(runs).predict(runs.features)["solver"]) == {"left"}
+
+
 def test_a_model_of_uneven_runs_survives_saving(tmp_path):
     runs = read(tmp_path, runs_table().drop(index=[0, 9]).to_csv(index=False))
     model = HardnessModel.train(runs)

@@ -66,6 +66,8 @@ def select(request: Request, reading: "Reading") -> None:
             raise InputError(
                 f"{request.model}: to select, train on several solvers' runs of the same instances"
             )
+        if model.portfolio.is_constant:
+            log.info("The features did not tell the solvers apart, so all get the single best.")
         if steps := ", then ".join(f"{name} for {limit:.3g} s" for name, limit in model.presolvers):
             log.info("Before the selected solver, try %s.", steps)
         return model.predict(features)[["solver", "seconds"]], {"presolvers": model.presolvers}

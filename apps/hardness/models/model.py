@@ -55,7 +55,8 @@ class HardnessModel:
             groups.append((solvers, blend))
         portfolio = None
         if (rows := runs.comparable).sum() >= LEAST_ROWS:
-            portfolio = Portfolio.fit(features[rows], runs.solving_times[rows], runs.cutoff, random)
+            seconds, cases = runs.solving_times[rows], runs.cases[rows]
+            portfolio = Portfolio.fit(features[rows], seconds, runs.cutoff, random, cases)
         return cls(levels, groups, runs.solvers, portfolio)
 
     @classmethod

@@ -32,11 +32,14 @@ class Selector(TableEstimator):
         self.n_estimators = n_estimators
         self.random_state = random_state
 
-    def fit(self, X: Any, y: ArrayLike) -> Self:  # noqa: N803
+    def fit(self, X: Any, y: ArrayLike, groups: ArrayLike | None = None) -> Self:  # noqa: N803
+        """If runs were repeated, `groups` names each row's instance."""
         features, seconds = self._training_data(X, y, multi_output=True)
         self.cutoff_ = seconds.max() if self.cutoff is None else self.cutoff
         if seconds.ndim != 2 or (seconds < 0).any():
             raise InputError("y must hold seconds, with a column for each solver")
+        if groups is not None and np.shape(groups) != (len(seconds),):
+            raise InputError("groups must have an entry for each row")
         if (seconds >= self.cutoff_).all():
             raise InputError("every run timed out, so there is nothing to learn; raise the cut-off")
         self.solvers_ = np.asarray(getattr(y, "columns", range(seconds.shape[1])))
@@ -45,6 +48,7 @@ class Selector(TableEstimator):
             np.where(seconds < self.cutoff_, seconds, np.inf),
             self.cutoff_,
             check_random_state(self.random_state),
+            None if groups is None else np.asarray(groups),
             self.presolve,
             self.n_estimators,
         )

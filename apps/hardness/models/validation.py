@@ -12,7 +12,7 @@ from ..seeds import check_seed
 from ..tables.runs import Runs
 from .encoding import Floats, Mask
 from .model import HardnessModel, half_width
-from .portfolio import elapsed, par10
+from .portfolio import par10
 
 
 @dataclass(frozen=True)
@@ -80,13 +80,10 @@ def cross_validate(
         excess = (times[held] - mean) / deviation
         covered[held] = np.where(test.censored, excess, np.abs(excess)) <= half_width(0.8)
         if model.portfolio:
-            picks, steps = (
-                model.portfolio.pick(model.encode(test.features)),
-                model.portfolio.presolvers,
+            matrix = model.encode(test.features)
+            selected[held] = model.portfolio.stages(
+                matrix, test.solving_times, test.feature_seconds
             )
-            selected[held, 0] = elapsed(test.solving_times, picks, [])
-            selected[held, 1] = elapsed(test.solving_times, picks, steps)
-            selected[held, 2] = elapsed(test.solving_times, picks, steps, test.feature_seconds)
     frame = pd.DataFrame(selected, columns=["alone", "presolved", "with_features"])
     return Validation(runs, predicted, covered, frame)
 

@@ -54,9 +54,8 @@ def read_runs(
             name = known.columns[known.columns.duplicated()][0]
             raise InputError(f"{features}: the column {name!r} is in {path} too")
     listed = _list_runs(table, times, cutoff)
-    if named(table, "solver") and not instance_column(table) and not known.empty:
-        # Only their features tell which of the solvers' runs were on the same instance.
-        listed["instance"] = pd.util.hash_pandas_object(known, index=False)
+    if (solver := named(table, "solver")) and not instance_column(table) and not known.empty:
+        listed["instance"] = _instances_by_features(table, known, solver)
     return Runs.from_list(
         listed.reset_index(drop=True), known.iloc[listed.index].reset_index(drop=True), str(path)
     )
@@ -141,6 +140,13 @@ def _durations(table: Table, name: str) -> Floats:
 def _instances(table: Table) -> np.ndarray:
     name = instance_column(table)
     return texts(table, name) if name else np.array([f"line {line}" for line in table.lines])
+
+
+def _instances_by_features(table: Table, features: pd.DataFrame, solver: str) -> "pd.Series[str]":
+    """Alike rows are one instance, until a solver comes again with no other seed."""
+    alike = pd.util.hash_pandas_object(features, index=False)
+    labels = [texts(table, name) for name in (solver, named(table, "seed")) if name]
+    return alike.astype(str) + "-" + alike.groupby([alike, *labels]).cumcount().astype(str)
 
 
 def _features(table: Table, others: Sequence[str]) -> pd.DataFrame:

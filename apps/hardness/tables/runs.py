@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from pebblpy import InputError
 
@@ -99,6 +100,11 @@ class Runs:
     @property
     def solving_times(self) -> Floats:
         return np.where(self.censored, np.inf, self.seconds)
+
+    @property
+    def cases(self) -> NDArray[np.integer]:
+        """Equal for the rows that repeat an instance with the same setting."""
+        return pd.util.hash_pandas_object(self.features).to_numpy()
 
     @property
     def comparable(self) -> Mask:
