@@ -1,5 +1,6 @@
 import io
 import json
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -11,6 +12,7 @@ from tests.hardness.support import runs_table
 from tests.support import ROOT
 
 MODEL = ROOT / "tests/samples/hardness-model-1.json"
+RING = "5 5\n1 2 1\n2 3 1\n3 4 1\n4 5 1\n5 1 1\n"
 
 
 @pytest.fixture(autouse=True)
@@ -53,9 +55,27 @@ def test_generated_formulas_are_collected_learned_and_predicted():
     made = json.loads(hardness("generate sat --size 20 --count 5 --trials 5 -o hard --json"))
     files = [each["file"] for each in made["hardest"]]
     assert json.loads(hardness("collect sat -o runs.csv --json", *files))["new_runs"] == 5
+    Path("graph.txt").write_text(RING)
+    with pytest.raises(InputError, match="holds runs of sat, not of annealing of maxcut"):
+        hardness("collect maxcut graph.txt --solver sa -o runs.csv")
     assert "5 runs" in hardness("train runs.csv --folds 0 -o model.json")
     (row,) = json.loads(hardness("predict model.json --kind sat --json", files[0]))["instances"]
     assert 0 < row["low"] < row["seconds"] < row["high"]
+
+
+def test_annealers_are_timed_to_their_own_target_or_a_given_one(tmp_path):
+    Path("ring.txt").write_text(RING)
+    collect = "collect maxcut --solver sa:num_sweeps=50"
+    hardness(collect, "ring.txt", "-o", "own.csv", "--cutoff", "20s")
+    (run,) = pd.read_csv("own.csv").itertuples()
+    assert (run.target, run.status, run.qubo_density) == (4, "ok", 0.5)
+    Path("targets.csv").write_text("file,value\nring.txt,5\n")
+    options = "-o given.csv --cutoff 0.05 --targets targets.csv"
+    hardness(f"{collect} {options}", tmp_path / "ring.txt")
+    (run,) = pd.read_csv("given.csv").itertuples()
+    assert (run.target, run.status, run.seconds) == (5, "timeout", 0.05)
+    with pytest.raises(InputError, match="not of annealing of mis"):
+        hardness("collect mis ring.txt --solver sa:num_sweeps=50 -o own.csv")
 
 
 @pytest.mark.parametrize(
@@ -67,7 +87,8 @@ def test_generated_formulas_are_collected_learned_and_predicted():
         ("collect sat a.cnf -o runs.csv --cutoff 0", "cut-off must be above 0"),
         ("tune sat a.cnf", "a parameter to vary"),
         ("train runs.csv --plot fit.doc", "must end in .png"),
-        ("generate mis --size 1000000 -o hard", "size must be from 3"),
+        ("generate mis --size 1000000 -o hard", "size must be a whole number from 3"),
+        ("collect sat a.cnf -o runs.csv --seed -1", "seed must be"),
     ],
 )
 def test_bad_input_is_refused_and_leaves_no_file(tmp_path, words, message):

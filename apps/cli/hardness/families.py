@@ -17,14 +17,18 @@ ANNEALED_ONLY = ("modularity", "xorsat")
 KINDS = f"sat, {', '.join(ANNEALED_ONLY)}, {kinds.CHOICES}"
 
 
-def family_for(kind: str, solvers: Sequence[str], targets: Path | None = None) -> "Family":
+def family_for(
+    kind: str, solvers: Sequence[str], targets: Path | None = None, files: Sequence[str] = ()
+) -> "Family":
     """A kind that has both exact search and annealers gets the annealers only if one is named."""
     from ... import hardness
 
     name = kind.lower()
     names_annealer = any(solver.partition(":")[0] != "exact" for solver in solvers)
     if name in ANNEALED_ONLY or (name in kinds.BINARY_KINDS and names_annealer):
-        return hardness.Annealers(name, _read_targets(targets) if targets else {})
+        from ...anneal.tts.files import read_targets
+
+        return hardness.Annealers(name, read_targets(targets, files) if targets else {})
     if targets:
         raise InputError("--targets is for annealers; name one with --solver")
     if name == "sat":
@@ -43,10 +47,3 @@ def _problem(
         raise InputError(f"max_degree must be a whole number, not {max_degree!r}")
     finder = None if heuristic is None else str(heuristic)
     return kinds.load(kind, [path], method, max_degree, heuristic=finder).problem
-
-
-def _read_targets(path: Path) -> dict[str, float]:
-    from ...lpboost.tables import read_table
-
-    frame = read_table(path).select({"file": "category", "value": "number"})
-    return dict(zip(frame["file"], frame["value"], strict=True))

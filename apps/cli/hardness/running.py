@@ -10,6 +10,7 @@ import pebblpy
 from pebblpy import InputError
 
 from .. import options
+from ..display import aligned
 from ..shell import open_shell
 from .families import KINDS, family_for
 
@@ -57,7 +58,7 @@ def collect(
     with open_shell(as_json, quiet) as shell:
         shell.check_outputs(output, inputs=(*files, kind.rpartition(":")[0], targets or ""))
         result = collecting.collect(
-            family_for(kind, solver or (), targets),
+            family_for(kind, solver or (), targets, files),
             files,
             output,
             solvers=solver or (),
@@ -93,7 +94,7 @@ def tune(
 
     def search() -> "tuning.Tuned":
         return tuning.tune(
-            family_for(kind, [solver] if solver else (), targets),
+            family_for(kind, [solver] if solver else (), targets, files),
             files,
             vary or (),
             solver=solver,
@@ -106,12 +107,12 @@ def tune(
 
     with open_shell(as_json, quiet) as shell:
         result = pebblpy.on_root(shell.comm, search)
-        lines = (
-            f"best      {result.solver}{'' if result.parameters else ', with its defaults'}",
-            f"seconds   {result.seconds:.3g} each; {result.default_seconds:.3g} by default",
-            f"status    {result.status}, after {result.trials} trials",
-        )
-        shell.show(asdict(result), "\n".join(lines))
+        lines = {
+            "best": result.solver + ("" if result.parameters else ", with its defaults"),
+            "seconds": f"{result.seconds:.3g} each; {result.default_seconds:.3g} by default",
+            "status": f"{result.status}, after {result.trials} trials",
+        }
+        shell.show(asdict(result), aligned(lines.items()))
         shell.finish(result.status)
 
 

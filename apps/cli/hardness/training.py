@@ -9,6 +9,7 @@ import pebblpy
 
 from ...anneal.figures import check_picture
 from .. import options
+from ..display import aligned
 from ..reading import with_reading
 from ..shell import log, open_shell
 
@@ -118,4 +119,4 @@ def _summary(fields: dict[str, Any]) -> str:
             "PAR10 {par10:.4g} s; the single best, {single_best}, has {par10_single_best:.4g} s, "
             "and an oracle {par10_oracle:.4g} s"
         ).format(**selection)
-    return "\n".join(f"{label:<11}{text}" for label, text in lines.items())
+    return aligned(lines.items())
