@@ -9,14 +9,14 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from reporting import DATA, print_table, verdict
 from sklearn.model_selection import KFold
 
 from pebblpy.apps.hardness import Runs, RuntimeForest, RuntimeRidge, Selector, read_runs
 from pebblpy.apps.hardness.models.model import half_width
-from pebblpy.apps.hardness.models.portfolio import elapsed, par10
+from pebblpy.apps.hardness.models.portfolio import par10
 from pebblpy.apps.lpboost import Reading
 
-DATA = Path(__file__).resolve().parents[2] / "shared/data/hardness"
 SHORTEST = 0.005
 HUTTER = {
     "hutter2014-HAND-minisat": (
@@ -28,6 +28,19 @@ HUTTER = {
         "SAT_Competition_RACE_INDU-feat",
     ),
     "hutter2014-BIGMIX-cplex": ("BIGMIX-cplex", "BIGMIX-train_test-features-withfilename"),
+}
+REGRESSION = {
+    "forest": "Forest",
+    "rmse_forest": "Plain forest",
+    "ridge": "Ridge",
+    "rmse_ridge_logfeat": "Log-feature ridge",
+    "coverage": "In the 80% range",
+}
+SELECTION = {
+    "alone": "Pick alone",
+    "presolved": "With presolvers",
+    "with_features": "And feature cost",
+    "gap_closed": "Plain forests",
 }
 
 
@@ -67,66 +80,57 @@ def regression(runs: Runs) -> tuple[float, float, float]:
 
 def gaps_closed(runs: Runs, seed: int) -> np.ndarray:
     """By the pick alone; with the presolvers; and with the features' cost as well."""
-    table, seconds, taken = (
-        runs.features.to_numpy(float),
-        runs.solving_times,
-        np.empty((3, len(runs))),
-    )
+    table, seconds = runs.features.to_numpy(float), runs.solving_times
+    taken = np.empty((len(runs), 3))
     for held in held_out(runs):
         selector = Selector(runs.cutoff, random_state=seed).fit(table[~held], runs.seconds[~held])
-        picks, steps = selector.predict(table[held]), selector.presolvers_
-        taken[0, held] = elapsed(seconds[held], picks, [])
-        taken[1, held] = elapsed(seconds[held], picks, steps)
-        taken[2, held] = elapsed(seconds[held], picks, steps, runs.feature_seconds[held])
+        taken[held] = selector.portfolio_.stages(
+            table[held], seconds[held], runs.feature_seconds[held]
+        )
     costs = par10(seconds, runs.cutoff)
     single, oracle = costs.mean(axis=0).min(), costs.min(axis=1).mean()
-    return (single - par10(taken, runs.cutoff).mean(axis=1)) / (single - oracle)
+    return (single - par10(taken, runs.cutoff).mean(axis=0)) / (single - oracle)
 
 
-def show(*cells: object) -> None:
-    print(
-        "|",
-        " | ".join(f"{c:.3f}" if isinstance(c, float) else str(c) for c in cells),
-        "|",
-        flush=True,
-    )
-
-
-def start_table(*names: str) -> None:
-    print()
-    show(*names)
-    show(*["---"] * len(names))
+def print_figures(figures: pd.DataFrame, label: str, titles: dict[str, str]) -> None:
+    rows = figures[list(titles)].map("{:.3f}".format).itertuples()
+    print_table([label, *titles.values()], rows)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, default=DATA)
+    parser.add_argument("--data", type=Path, default=DATA / "hardness")
     parser.add_argument("--seeds", type=int, default=5)
     arguments = parser.parse_args()
-    baselines = pd.read_csv(arguments.data / "baselines.csv", index_col="table")
-    tables = {name: load(arguments.data, name) for name in baselines.index}
+    figures = pd.read_csv(arguments.data / "baselines.csv", index_col="table")
+    tables = {name: load(arguments.data, name) for name in figures.index}
 
-    start_table("Table", "Forest", "Plain forest", "Ridge", "Log-feature ridge", "In the 80% range")
-    for name, runs in tables.items():
-        forest, ridge, coverage = regression(runs)
-        baselines.loc[name, ["forest", "ridge"]] = forest, ridge
-        plain = baselines.loc[name]
-        show(name, forest, plain.rmse_forest, ridge, plain.rmse_ridge_logfeat, f"{coverage:.0%}")
+    figures[["forest", "ridge", "coverage"]] = [regression(runs) for runs in tables.values()]
+    print_figures(figures, "Table", REGRESSION)
 
-    start_table("Gap closed", "Pick alone", "With presolvers", "And feature cost", "Plain forests")
-    gaps = []
-    for name in baselines.dropna(subset="gap_closed").index:
-        gaps.append(np.mean([gaps_closed(tables[name], s) for s in range(arguments.seeds)], axis=0))
-        show(name, *gaps[-1], baselines.gap_closed[name])
-    show("mean", *np.mean(gaps, axis=0), baselines.gap_closed.mean())
+    gaps = figures[["gap_closed"]].dropna()
+    gaps[["alone", "presolved", "with_features"]] = [
+        np.mean([gaps_closed(tables[name], seed) for seed in range(arguments.seeds)], axis=0)
+        for name in gaps.index
+    ]
+    gaps.loc["mean"] = gaps.mean()
+    print_figures(gaps, "Gap closed", SELECTION)
 
-    start_table("Figure", "Target", "Measured")
-    gain = 1 - (baselines.forest / baselines.rmse_forest).mean()
-    of_means = 1 - baselines.forest.mean() / baselines.rmse_forest.mean()
-    show("RMSE below the plain forest's", "5%", f"{gain:.1%} (of the mean RMSE: {of_means:.1%})")
-    show("RMSE on BIGMIX", "0.60 or less", f"{baselines.forest['hutter2014-BIGMIX-cplex']:.4f}")
-    show("Tables where the ridge wins", 6, (baselines.ridge < baselines.rmse_ridge_logfeat).sum())
-    show("Gap closed", "0.37", np.mean(gaps, axis=0)[1])
+    gain = 1 - (figures.forest / figures.rmse_forest).mean()
+    of_means = 1 - figures.forest.mean() / figures.rmse_forest.mean()
+    bigmix, closed = figures.forest["hutter2014-BIGMIX-cplex"], gaps.presolved["mean"]
+    wins = (figures.ridge < figures.rmse_ridge_logfeat).sum()
+    rows = [
+        (
+            "RMSE below the plain forest's",
+            verdict("5%", gain >= 0.05),
+            f"{gain:.1%} (of the mean RMSE: {of_means:.1%})",
+        ),
+        ("RMSE on BIGMIX", verdict("0.60 or less", bigmix <= 0.6), f"{bigmix:.4f}"),
+        ("Tables where the ridge wins", verdict("6", wins == 6), wins),
+        ("Gap closed", verdict("0.37", closed >= 0.37), f"{closed:.3f}"),
+    ]
+    print_table(["Figure", "Target", "Measured"], rows)
 
 
 if __name__ == "__main__":

@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 from pysat.solvers import Minisat22
+from reporting import print_table
 from sklearn.metrics import root_mean_squared_error
 from sklearn.model_selection import KFold, cross_val_predict
 
@@ -65,6 +66,10 @@ def predictions(runs: pd.DataFrame) -> dict[str, np.ndarray]:
     return found
 
 
+def error(runs: pd.DataFrame, predicted: np.ndarray) -> str:
+    return f"{root_mean_squared_error(runs.time, predicted):.3f}"
+
+
 def draw(runs: pd.DataFrame, curve: pd.Series, found: dict[str, np.ndarray], path: Path) -> None:
     figure = Figure((12, 4), layout="constrained")
     peak, *others = figure.subplots(1, 3)
@@ -77,9 +82,7 @@ def draw(runs: pd.DataFrame, curve: pd.Series, found: dict[str, np.ndarray], pat
     peak.legend(loc="lower right", frameon=False)
     for axes, name in zip(others, ("flat ridge", "hierarchical ridge"), strict=True):
         draw_predictions(axes, runs.time.to_numpy(), found[name])
-        axes.set_title(
-            f"{name.capitalize()}: RMSE {root_mean_squared_error(runs.time, found[name]):.3f}"
-        )
+        axes.set_title(f"{name.capitalize()}: RMSE {error(runs, found[name])}")
     figure.savefig(path, dpi=90)
 
 
@@ -94,16 +97,17 @@ def main() -> None:
     fixed = measure(arguments.variables, np.full(count // 2, 4.26), count)
     curve, found = mean_seconds(varied), [predictions(varied), predictions(fixed)]
 
-    print("| Figure | Ratio from 3.26 to 5.26 | Ratio 4.26 |\n|---|---|---|")
-    print(f"| Peak of the mean time (expected near 4.26) | {curve.idxmax():.2f} | |")
     crossover = varied.ratio[varied.sat.sum()]  # as many are unsatisfiable below as not above
-    print(f"| Half are satisfiable at | {crossover:.2f} | |")
-    print(f"| Importance | {ranking(varied)} | {ranking(fixed)} |")
-    for name in found[0]:
-        errors = map(
-            root_mean_squared_error, (varied.time, fixed.time), (each[name] for each in found)
-        )
-        print(f"| RMSE, {name} |", " | ".join(f"{error:.3f}" for error in errors), "|")
+    rows = [
+        ("Peak of the mean time (expected near 4.26)", f"{curve.idxmax():.2f}", ""),
+        ("Half are satisfiable at", f"{crossover:.2f}", ""),
+        ("Importance", ranking(varied), ranking(fixed)),
+        *(
+            (f"RMSE, {name}", error(varied, found[0][name]), error(fixed, found[1][name]))
+            for name in found[0]
+        ),
+    ]
+    print_table(["Figure", "Ratio from 3.26 to 5.26", "Ratio 4.26"], rows)
     if arguments.plot:
         draw(varied, curve, found[0], arguments.plot)
 
