@@ -136,20 +136,35 @@ def sort_rows(
 ) -> tuple[int, int]:
     """A counting sort. Returns where the positive rows end, and where the negative rows do."""
     weightless = 2 * columns + 2
+    _find_keys(table, weightless, keys)
     starts[: weightless + 1] = 0
     for index in range(len(rows)):
-        weight, violations = table[0, rows[index]], count_violations(table, rows[index])
-        key = violations if weight > 0 else weightless - 1 - violations
-        keys[index] = key if weight else weightless
-        starts[keys[index]] += 1
+        starts[keys[rows[index]]] += 1
     total = 0
     for key in range(weightless + 1):
         starts[key], total = total, total + starts[key]
     ends = np.int64(starts[columns + 1]), np.int64(starts[weightless])
     for index in range(len(rows)):
-        order[starts[keys[index]]] = rows[index]
-        starts[keys[index]] += 1
+        row = rows[index]
+        key = keys[row]
+        place = starts[key]
+        order[place], starts[key] = row, place + 1
     return int(ends[0]), int(ends[1])
+
+
+@inlined
+def _find_keys(table: Words, weightless: int, keys: Indices) -> None:
+    """For every row, even a merged one, since that vectorises."""
+    weights = table[0]
+    keys[: len(weights)] = 0
+    for line in range(1, len(table)):
+        violated = table[line]
+        for row in range(len(violated)):
+            keys[row] += popcount(violated[row])
+    for row in range(len(weights)):
+        violations = np.int64(keys[row])
+        key = violations if weights[row] > 0 else weightless - 1 - violations
+        keys[row] = key if weights[row] else weightless
 
 
 @inlined
