@@ -36,6 +36,5 @@ class DominanceMMA(MonomialProblem, CompiledProblem[Monomial]):
 
     def decode(self, value: float, words: Words) -> tuple[float, Monomial]:
         literals = self.covers.columns.literals_in(words[1:])
-        return self.covers.solution(
-            0 if words[SIGN] == EMPTY_COVER else self.covers.cover(literals)
-        )
+        cover = 0 if words[SIGN] == EMPTY_COVER else self.covers.cover(literals)
+        return self.covers.solution(cover)
