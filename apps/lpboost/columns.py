@@ -1,5 +1,6 @@
 """A table's columns as conditions read them: numbers with NaN for gaps, or categories of text."""
 
+from collections import Counter
 from collections.abc import Mapping
 from datetime import datetime
 from typing import Any, Literal, TypeAlias
@@ -32,12 +33,13 @@ def kinds_of(frame: pd.DataFrame) -> dict[str, Kind]:
 def read_columns(frame: pd.DataFrame, kinds: Mapping[str, Kind]) -> dict[str, Values]:
     """The named columns, each read as its kind. Any others are ignored."""
     names = [str(name) for name in frame.columns]
-    if missing := [name for name in kinds if name not in names]:
+    counts, places = Counter(names), {name: place for place, name in enumerate(names)}
+    if missing := [name for name in kinds if not counts[name]]:
         raise InputError(f"no column is named {', '.join(map(repr, missing))}")
-    if repeated := [name for name in kinds if names.count(name) > 1]:
+    if repeated := [name for name in kinds if counts[name] > 1]:
         raise InputError(f"several columns are named {repeated[0]!r}")
     readers = {"number": _numbers, "category": _categories}
-    return {name: readers[kind](frame.iloc[:, names.index(name)]) for name, kind in kinds.items()}
+    return {name: readers[kind](frame.iloc[:, places[name]]) for name, kind in kinds.items()}
 
 
 def number_text(number: float) -> str:

@@ -2,6 +2,7 @@
 
 import hashlib
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -46,7 +47,7 @@ class Dataset:
     def __len__(self) -> int:
         return len(self.labels)
 
-    @property
+    @cached_property
     def kinds(self) -> dict[str, Kind]:
         return {
             name: "category" if isinstance(values, pd.Categorical) else "number"

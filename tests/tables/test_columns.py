@@ -1,5 +1,8 @@
 """Which kind a column is, and what its cells mean."""
 
+from unittest.mock import patch
+
+import pandas as pd
 import pytest
 
 from pebblpy.apps.lpboost.tables.header import HEAD_ROWS
@@ -117,3 +120,10 @@ def test_a_name_in_another_case_is_found_unless_it_is_wanted_itself(read):
     assert values(read(column(1)).select({"X": "number"})) == {"X": [1]}
     with refused("no column is named 'X'"):
         read(column(1)).select({"X": "number", "x": "number"})
+
+
+def test_columns_that_pandas_cannot_convert_are_read_again_together(read):
+    with patch("pandas.read_csv", wraps=pd.read_csv) as read_csv:
+        frame = read("a,b,c,d\n$1,2%,$3,4\n$5,NA,$7,8\n").frame
+    assert values(frame) == {"a": [1, 5], "b": [2, None], "c": [3, 7], "d": [4, 8]}
+    assert read_csv.call_count == 2

@@ -100,7 +100,7 @@ def test_a_damaged_file_and_a_missing_extra(read, monkeypatch, name, module):
     with refused(name, "cannot be read"):
         read("a,b\n", name)
     monkeypatch.setitem(sys.modules, module, None)
-    with refused(name, 'pip install ".[tables]"'):
+    with refused(name, "pip install '.[tables]'"):
         read("a,b\n", name)
 
 

@@ -59,7 +59,7 @@ class DelimitedText:
         )
         gaps = GAPS_AMONG_NUMBERS | notation.missing
         positions = range(len(names))
-        numeric = [at for at in positions if all(map(is_number, set(samples[at]) - gaps))]
+        numeric = {at for at in positions if all(map(is_number, set(samples[at]) - gaps))}
         read = partial(self._read, body)
         parsed = read(
             usecols=positions,
@@ -67,6 +67,11 @@ class DelimitedText:
             na_values=dict.fromkeys(numeric, gaps),
             decimal=notation.decimal or ("." if notation.point_is_usual else NO_DECIMAL_MARK),
         )
+
+        # Where pandas has met a cell that it cannot convert, it may still have converted others.
+        if mixed := {at for at in numeric if parsed[at].dtype.kind not in "iuf"}:
+            parsed |= read(usecols=mixed, dtype=object)
+            numeric -= mixed
 
         def reread(position: int) -> pd.Series:
             return read(usecols=[position], dtype=object)[position]
@@ -122,8 +127,8 @@ class DelimitedText:
             body.write("\n".join([*written, ""]).encode())
         return body.getvalue(), starts
 
-    def _read(self, body: bytes, **options: Any) -> pd.DataFrame:
-        # A column of mixed types is read again as text.
+    def _read(self, body: bytes, **options: Any) -> dict[Any, pd.Series]:
+        """The columns, by their positions."""
         with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
             frame: pd.DataFrame = pd.read_csv(
                 io.BytesIO(body),
@@ -134,7 +139,7 @@ class DelimitedText:
                 **self._dialect,
                 **options,
             )
-        return frame
+        return dict(frame.items())
 
 
 def _likeliest_separator(lines: list[str]) -> str:

@@ -3,12 +3,13 @@
 import logging
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from importlib.util import find_spec
 
 import numpy as np
 import pandas as pd
 
 from pebblpy import InputError
+from pebblpy.errors import errors_in
+from pebblpy.lazy import import_extra
 
 from .cells import spelling
 from .column import Column
@@ -83,10 +84,8 @@ def read_demo(source: str, reading: Reading) -> Table:
 
 @contextmanager
 def _reading_with(module: str, source: str, what: str) -> Iterator[None]:
-    if not find_spec(module):
-        raise InputError(
-            f'{source}: to read {what}, run pip install ".[tables]" in pebblpy\'s clone'
-        )
+    with errors_in(source):
+        import_extra(module, "tables")
     try:
         yield
     except InputError:

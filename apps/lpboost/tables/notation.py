@@ -42,10 +42,10 @@ class Notation:
 
     def with_gaps(self, values: NDArray[np.float64]) -> NDArray[np.float64]:
         """NaN in place of a number that the user has called missing, such as -999."""
-        codes = [number(cell, self.decimal or ".") for cell in self.missing]
-        return (
-            np.where(np.isin(values, np.array(codes, float)), np.nan, values) if codes else values
-        )
+        if not self.missing:
+            return values
+        codes = np.array([number(cell, self.decimal or ".") for cell in self.missing], float)
+        return np.where(np.isin(values, codes), np.nan, values)
 
 
 def number(cell: str, mark: str) -> float | None:
