@@ -1,4 +1,16 @@
-"""A readable rule classifier: LPBoost, with maximum monomial agreement as its pricing problem."""
+"""A readable rule classifier: LPBoost, with maximum monomial agreement as its pricing problem.
+
+The way from a table to a model, which `training.fit` leads:
+
+1. `tables` reads a file, and `dataset` holds its columns, labels and weights.
+2. `features` binarises the columns, by `scales` and `thresholds`. `examples` holds the coded rows.
+3. Textbook LPBoost is `plain`. It runs `boosting`, on the LP of `master` and the exact `search`.
+4. The default fit is `selection`. After `seeding`, it follows a `path` of penalties on all `folds`.
+   At each step a `learner` gives `proposals`, from `histograms`, to the `logistic` master problem.
+5. `rules` turns the weighted conjunctions into a `model` of `conditions`.
+
+A checkpoint names the classes of `selection.State` by their modules, so those cannot move.
+"""
 
 from typing import TYPE_CHECKING
 

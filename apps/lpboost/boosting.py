@@ -94,9 +94,7 @@ class Boosting:
         while self.stop is None:
             self.stop = self._reason_to_stop()
             if self.stop is None and (self._pending or not self._heuristic_round()):
-                if self._nodes_used < (
-                    math.inf if self.budget.nodes is None else self.budget.nodes
-                ):
+                if self.budget.nodes is None or self._nodes_used < self.budget.nodes:
                     return self._search()
                 self.stop = "work_limit"
             self.journal.save_if_due(self._snapshot)

@@ -164,6 +164,8 @@ class LPBoostClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
 
     def _settings(self) -> Settings:
         seed = self.random_state or 0
+        if not isinstance(seed, Integral):
+            seed = check_random_state(seed).randint(2**31)
         return Settings(
             self.nu,
             self.max_rules,
@@ -172,9 +174,7 @@ class LPBoostClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
             self.node_limit,
             heuristic=self.heuristic,
             time_limit=pebblpy.Options.from_keywords({"time_limit": self.time_limit}).time_limit,
-            seed=int(
-                seed if isinstance(seed, Integral) else check_random_state(seed).randint(2**31)
-            ),
+            seed=int(seed),
         )
 
     def _with_class_weights(self, data: Dataset) -> Dataset:

@@ -30,9 +30,8 @@ class Condition:
         if isinstance(values, pd.Categorical):
             assert isinstance(self.value, tuple)
             allowed = values.categories.isin(self.value) == (self.operator == "in")
-            return np.append(allowed, bool(self.or_missing)).take(
-                values.codes
-            )  # a gap's code is -1
+            by_code = np.append(allowed, bool(self.or_missing))  # a gap's code is -1
+            return by_code.take(values.codes)
         if isinstance(self.value, tuple):
             holds = ~np.isnan(values) & (self.operator == "not in")
         else:

@@ -40,10 +40,8 @@ class TableEstimator(BaseEstimator):  # type: ignore[misc]
         _warn_of_numbers_as_text(frame)
         # scikit-learn would turn pandas' nullable integers and booleans into floats.
         labels = column_or_1d(y.to_numpy() if isinstance(y, pd.Series) else y, warn=True)
-        if pd.isna(labels).any():
-            raise InputError(
-                f"y contains NaN: the class is missing in row {pd.isna(labels).argmax()}"
-            )
+        if (gaps := pd.isna(labels)).any():
+            raise InputError(f"y contains NaN: the class is missing in row {gaps.argmax()}")
         indices, classes = pd.factorize(labels, sort=True)
         if labels.dtype != object or infer_dtype(labels) == "floating":
             check_classification_targets(np.array(labels.tolist()))
@@ -62,10 +60,8 @@ def _warn_of_numbers_as_text(frame: pd.DataFrame) -> None:
     for name, column in frame.items():
         if infer_dtype(column) in ("string", "mixed", "mixed-integer"):
             cells = pd.Series(column.iloc[:1000].dropna().astype(str).unique())
-            if (
-                len(cells) > FEW_LEVELS
-                and pd.to_numeric(cells, errors="coerce").notna().mean() > 0.5
-            ):
+            mostly_numbers = pd.to_numeric(cells, errors="coerce").notna().mean() > 0.5
+            if len(cells) > FEW_LEVELS and mostly_numbers:
                 warnings.warn(
                     f"column {str(name)!r} holds numbers among text, and is taken as categories. "
                     "Convert it with pandas.to_numeric, or to the category dtype if that is meant",

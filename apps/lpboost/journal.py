@@ -45,7 +45,9 @@ class Journal:
 
     def forget_searches(self, keep: Path | None = None) -> None:
         """Call it once their results are saved."""
-        for path in self.folder.path.glob(SEARCH_PREFIX + "[0-9a-f]" * 16) if self.folder else ():
+        if not self.folder:
+            return
+        for path in self.folder.path.glob(SEARCH_PREFIX + "[0-9a-f]" * 16):
             if path.resolve() != keep:
                 shutil.rmtree(path, ignore_errors=True)
 

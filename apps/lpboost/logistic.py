@@ -55,20 +55,16 @@ class Logistic:
     most_rules: int
 
     def start(self, votes: Votes) -> Point:
-        rules = list(votes)
-        weights = np.array(list(votes.values()))
-        return self._settled(
-            self._at(rules, self.examples.lengths(rules), self.examples.covers(rules), weights)
-        )
+        rules, weights = list(votes), np.array(list(votes.values()))
+        lengths, covers = self.examples.lengths(rules), self.examples.covers(rules)
+        return self._settled(self._at(rules, lengths, covers, weights))
 
     def most_promising(self, point: Point, rules: Sequence[Literals], count: int) -> list[Literals]:
         """The few of many rules that would gain most on their own."""
         if len(rules) <= count:
             return list(rules)
-        covers = self.examples.covers(rules)
-        excess = np.abs(_covered_sums(covers, point.residuals)) - self.penalty.slope(
-            self.examples.lengths(rules)
-        )
+        lengths, covers = self.examples.lengths(rules), self.examples.covers(rules)
+        excess = np.abs(_covered_sums(covers, point.residuals)) - self.penalty.slope(lengths)
         merit = excess / np.sqrt(_covered_sums(covers, point.curvatures) + self.penalty.ridge)
         return [rules[index] for index in np.argsort(-merit, kind="stable")[:count]]
 

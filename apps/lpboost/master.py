@@ -12,12 +12,13 @@ set of them, and the others are constants on the right-hand side.
 import math
 from typing import NamedTuple
 
+import highspy
 import numpy as np
 from numpy.typing import NDArray
 
 from pebblpy import clock
 
-from .columns import Floats
+from .columns import Floats, Integers
 from .features import Literals
 
 Ballots = NDArray[np.int8]
@@ -48,8 +49,6 @@ class Column(NamedTuple):
 
 class Master:
     def __init__(self, counts: Floats, nu: float) -> None:
-        import highspy
-
         self.counts = counts
         self.columns: list[Column] = []
         self.weights: Floats = np.zeros(0)
@@ -124,8 +123,6 @@ class Master:
 
     def _run(self, deadline: float) -> bool:
         """Solve over the working set."""
-        import highspy
-
         outside = self._scaled_duals.copy()
         outside[self._working] = 0
         total = self._scale - outside.sum()
@@ -148,7 +145,7 @@ class Master:
         taken = np.minimum(self.counts[order].cumsum(), self._scale)
         return float(np.diff(taken, prepend=0) @ margins[order] / self._scale)
 
-    def _misplaced(self, excess: Floats) -> NDArray[np.intp]:
+    def _misplaced(self, excess: Floats) -> Integers:
         """The examples outside the working set whose duals most need to move."""
         too_heavy = np.where(self._scaled_duals > TOLERANCE, excess, 0)
         too_light = np.where(self._scaled_duals < self.counts - TOLERANCE, -excess, 0)
@@ -158,7 +155,7 @@ class Master:
         limit = max(WORKING_EXAMPLES, len(self._working))
         return examples[np.argsort(-need[examples], kind="stable")[:limit]]
 
-    def _admit(self, examples: NDArray[np.intp]) -> None:
+    def _admit(self, examples: Integers) -> None:
         entries = np.column_stack([np.ones(len(examples)), self._votes[:, examples].T])
         zeros = np.zeros(len(examples))
         caps = self.counts[examples]
@@ -174,8 +171,6 @@ class Master:
         self._working = self._working[~leaving]
 
     def _retire_rules(self, leave: bool) -> None:
-        import highspy
-
         statuses = self._highs.getBasis().row_status[1:]
         slack = np.array([status == highspy.HighsBasisStatus.kBasic for status in statuses])
         self._idle = np.where(slack & (self.weights == 0), self._idle + 1, 0)
@@ -186,9 +181,7 @@ class Master:
         self.weights = self.weights[stay]
 
 
-def _compressed(
-    matrix: NDArray[np.number],
-) -> tuple[int, NDArray[np.intp], NDArray[np.intp], Floats]:
+def _compressed(matrix: NDArray[np.number]) -> tuple[int, Integers, Integers, Floats]:
     """A dense matrix in the compressed form that HiGHS takes, line by line."""
     lines, positions = matrix.nonzero()
     starts = np.searchsorted(lines, np.arange(len(matrix)))

@@ -158,12 +158,7 @@ class Model:
         columns = read_columns(frame, self.kinds)
         for name, levels in self.levels.items():
             values = columns[name]
-            is_boolean = levels and levels <= set(_TRUTHS.values())
-            if (
-                is_boolean
-                and isinstance(values, pd.Categorical)
-                and set(values.categories) <= {*_TRUTHS}
-            ):
+            if isinstance(values, pd.Categorical) and _are_bits_for_truths(values, levels):
                 columns[name] = values.rename_categories(_TRUTHS)
         return columns
 
@@ -177,6 +172,11 @@ def softmax(scores: Floats) -> Floats:
     """Probabilities from scores of shape (classes, rows)."""
     odds = np.exp(scores - scores.max(axis=0))
     return np.asarray(odds / odds.sum(axis=0))
+
+
+def _are_bits_for_truths(values: "pd.Categorical[Any]", levels: set[str]) -> bool:
+    """Whether a column has 0 and 1 where the rules say False and True."""
+    return bool(levels) and levels <= {*_TRUTHS.values()} and {*values.categories} <= {*_TRUTHS}
 
 
 def _score_sheet(intercepts: dict[str, float], rules: Iterable[Rule]) -> list[str]:

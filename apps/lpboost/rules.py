@@ -23,11 +23,10 @@ def build_model(votes: list[Votes], features: Features, data: Dataset, scale: fl
     intercepts = dict.fromkeys(data.classes, 0.0)
     rules = []
     for voted, class_votes in enumerate(votes):
-        for conditions, cover, weight in _merged(class_votes, features, data):
+        for conditions, cover, points in _merged(class_votes, features, data):
             # With two classes, a vote against one reads better as a vote for the other.
-            label, weight = (
-                (1 - voted, -weight) if weight < 0 and len(votes) == 2 else (voted, weight)
-            )
+            is_against = points < 0 and len(votes) == 2
+            label, weight = (1 - voted, -points) if is_against else (voted, points)
             if not conditions:
                 intercepts[data.classes[label]] += weight
                 continue

@@ -107,9 +107,8 @@ class CategoryScale:
         order, evidence = _order_by_class(table[table.any(axis=1)])
         levels = tuple(values.categories[kept[order]])
         has_rare = len(kept) < int(np.count_nonzero(counts))
-        return cls(
-            name, bool(0 < gaps < rows.sum()), has_rare, levels, evidence > GROUPING_EVIDENCE
-        )
+        has_gaps = bool(0 < gaps < rows.sum())
+        return cls(name, has_gaps, has_rare, levels, grouped=evidence > GROUPING_EVIDENCE)
 
     @property
     def size(self) -> int:
@@ -135,9 +134,8 @@ class CategoryScale:
         if codes == GAP:
             return 1, 1
         own = 1 + LISTING_EFFORT * (codes[1] - codes[0])
-        return own, own + NEGATION_EFFORT * (
-            len(self.levels) > 2
-        ) + OR_MISSING_EFFORT * self.has_gaps
+        negation = NEGATION_EFFORT * (len(self.levels) > 2)
+        return own, own + negation + OR_MISSING_EFFORT * self.has_gaps
 
     def conditions(self, allowed: Bits) -> list[Condition]:
         """A condition that holds for just these codes, with the shorter list if both will do."""

@@ -42,9 +42,7 @@ class _Selection:
 
     def __init__(self, job: Job, folds: list[Fold]) -> None:
         self.job, self.examples, self.team = job, job.examples, job.team
-        self.learners = [
-            Learner(job, each) for each in (self.examples, *(f.training for f in folds))
-        ]
+        self.learners = [Learner(job, self.examples), *(Learner(job, f.training) for f in folds)]
         self.judges = [self.examples, *(fold.held_out for fold in folds)]
         totals = self.examples.class_totals
         self.prior: list[Votes] = [{(): math.log(total / totals[0])} for total in totals]
