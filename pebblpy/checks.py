@@ -1,4 +1,4 @@
-"""Checks of the values that a user passes. None stands for one that is not given, and passes."""
+"""Checks of the values that a user passes. A setting may always be None, for not given."""
 
 import math
 from collections.abc import Collection
@@ -6,6 +6,7 @@ from numbers import Integral, Real
 from typing import Any
 
 from .errors import InputError
+from .problem import BaseProblem
 
 
 def check_whole(name: str, value: Any, least: int, most: float = math.inf) -> None:
@@ -22,6 +23,11 @@ def check_number(name: str, value: Any, least: float = -math.inf, most: float = 
 def check_choice(name: str, value: Any, choices: Collection[str]) -> None:
     if value is not None and value not in tuple(choices):
         raise InputError(f"{name} must be one of {', '.join(choices)}, not {value!r}")
+
+
+def check_is_problem(problem: Any) -> None:
+    if not isinstance(problem, BaseProblem):
+        raise TypeError(f"expected an instance of a pebblpy.Problem subclass, not {problem!r}")
 
 
 def _span(least: float, most: float) -> str:

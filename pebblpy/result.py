@@ -1,6 +1,7 @@
 """What a search returns, and what it reports on the way."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, Generic, Literal, NamedTuple
 
@@ -14,6 +15,9 @@ Status = Literal[
 class Solution(NamedTuple, Generic[SolutionT]):
     value: float
     solution: SolutionT
+
+    def to_dict(self, show: Callable[[SolutionT], Any] | None = None) -> dict[str, Any]:
+        return {"value": self.value, "solution": show(self.solution) if show else self.solution}
 
 
 def relative_gap(value: float | None, bound: float) -> float:
@@ -117,8 +121,8 @@ class Result(Generic[SolutionT]):
     def gap(self) -> float:
         return relative_gap(self.value, self.bound)
 
-    def to_dict(self) -> dict[str, Any]:
-        """The fields that ``--json`` prints."""
+    def to_dict(self, show: Callable[[SolutionT], Any] | None = None) -> dict[str, Any]:
+        """The fields that ``--json`` prints. `show` puts a solution in the user's terms."""
         names = ("status", "value", "bound", "gap", "nodes", "resumed_nodes", "seconds", "ranks")
         summary = {name: getattr(self, name) for name in names}
-        return {**summary, "solutions": [solution._asdict() for solution in self.solutions]}
+        return {**summary, "solutions": [solution.to_dict(show) for solution in self.solutions]}

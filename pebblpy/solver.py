@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import nullcontext
 from typing import Any, Unpack
 
-from .checks import check_whole
+from .checks import check_is_problem, check_whole
 from .cores import limit_library_threads, one_blas_thread
 from .errors import InputError
 from .fingerprint import digests_for_ranks
@@ -39,6 +39,7 @@ def solve(
     """
     options = Options.from_keywords(keywords)
     ranks = comm.size if comm else 1
+    check_is_problem(problem)
     _check_workers(problem, workers, ranks)
     with catch_signals():
         if comm is None or ranks == 1:
@@ -66,14 +67,13 @@ def simulate(
     The solutions are real. The result's times, and `time_limit`, are simulated.
     """
     options = Options.from_keywords(keywords)
+    check_is_problem(problem)
     make_rank = _rank_maker(problem, options, machine.ranks, memory=None)
     with catch_signals():
         return Simulation(machine, options.seed, make_rank).run()
 
 
-def _check_workers(problem: Any, workers: int, ranks: int) -> None:
-    if not isinstance(problem, BaseProblem):
-        raise TypeError(f"expected an instance of a pebblpy.Problem subclass, not {problem!r}")
+def _check_workers(problem: BaseProblem[Any], workers: int, ranks: int) -> None:
     check_whole("workers", workers, 1, MOST_WORKERS)
     if workers > 1 and ranks > 1:
         raise InputError("under a launcher each rank is one worker: start more ranks instead")

@@ -21,6 +21,7 @@ from ..files import PathLike, check_writable, replacing, sync_folder
 
 FORMAT_VERSION = 1
 GENERATIONS_KEPT = 2
+LOCK_FILE = "pebblpy.lock"
 
 _HEADER = b"pebblpy checkpoint %d\n"
 _MANIFEST = re.compile(r"pebblpy-(\d+)\.checkpoint")
@@ -46,10 +47,10 @@ class CheckpointFolder:
     def __enter__(self) -> Self:
         import filelock
 
-        self._lock = filelock.FileLock(self.path / "pebblpy.lock", blocking=False)
+        self._lock = filelock.FileLock(self.path / LOCK_FILE, blocking=False)
         try:
             self.path.mkdir(parents=True, exist_ok=True)
-            check_writable(self.path / "pebblpy.lock")
+            check_writable(self.path / LOCK_FILE)
             self._lock.acquire()
         except filelock.Timeout:
             raise InputError(f"{self.path}: another run is using this checkpoint folder") from None

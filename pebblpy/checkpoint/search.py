@@ -17,12 +17,13 @@ from ..parallel.messages import Ticket
 from ..parallel.waves import Question, Script
 from ..search.repository import Entry
 from .blocks import Block, DamagedBlockError, read_block, write_blocks
-from .folder import CheckpointFolder
+from .folder import LOCK_FILE, CheckpointFolder
 
 if TYPE_CHECKING:
     from ..parallel.rank import Rank
 
-_OPTIONS_THAT_CHANGE_THE_ANSWER = ("best", "within_abs", "within_rel", "cutoff", "gap")
+_BINDING_OPTIONS = ("best", "within_abs", "within_rel", "cutoff", "gap")
+"""They change the answer, so a run that resumes must keep them."""
 
 Failure = TypeVar("Failure")
 
@@ -37,9 +38,7 @@ class SearchCheckpoint:
         identity = {
             "problem": type(problem).__name__,
             "sense": problem.sense,
-            **{
-                f"{name} option": getattr(options, name) for name in _OPTIONS_THAT_CHANGE_THE_ANSWER
-            },
+            **{f"{name} option": getattr(options, name) for name in _BINDING_OPTIONS},
             **{f"instance: its {name} differs": digest for name, digest in digests.items()},
         }
         self._rank = rank
@@ -106,7 +105,7 @@ class Probe(Question):
         failure = None
         try:
             tempfile.TemporaryFile(dir=self.folder).close()
-            (self.folder / "pebblpy.lock").stat()
+            (self.folder / LOCK_FILE).stat()
         except OSError as error:
             failure = f"on rank {rank.post.rank}, {error.strerror}. All ranks must share the folder"
         return _first(failure, *below.values())

@@ -13,7 +13,8 @@ from ..problem import BaseProblem, DivisibleProblem
 from ..result import RankStatistics, Result, Status
 from ..search.choice import explorer_for
 from ..search.plain import PlainExplorer
-from ..search.repository import Repository, as_number
+from ..search.repository import Repository
+from ..search.view import RepositoryView
 from ..signals import signalled
 from .exchange import Exchange, exchanges_data
 from .hub import Hub
@@ -227,27 +228,15 @@ class Rank:
         return True
 
 
-class _RankContext(Context):
+class _RankContext(RepositoryView):
     def __init__(self, rank: Rank, repository: Repository) -> None:
+        super().__init__(repository)
         self._of = rank
-        self._repository = repository
         self.rank, self.ranks = rank.post.rank, rank.post.layout.ranks
-
-    @property
-    def enumerating(self) -> bool:
-        return self._repository.enumerating
 
     @property
     def ramping_up(self) -> bool:
         return self._of.ramp_up is not None and self._of.phase == "starting"
-
-    def promising(self, value: float) -> bool:
-        return not self._repository.prunes(self._repository.sign * as_number(value))
-
-    @property
-    def incumbent(self) -> tuple[float, Any] | None:
-        entry = self._repository.incumbent
-        return self._repository.solutions([entry])[0] if entry else None
 
     @property
     def seconds_left(self) -> float:

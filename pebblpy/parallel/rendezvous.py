@@ -62,14 +62,11 @@ class Rendezvous:
         hub.fair_share = fair_share
         receiver = bool(hub.starving) or self._load() < RECEIVER_BELOW * fair_share
         donor = not receiver and len(hub.tokens) > 0 and self._load() >= fair_share
-        self._own = Census(
-            hub.open_nodes + hub.exported, hub.expanded, hub.bound(), donor, receiver
-        )
+        held = hub.open_nodes + hub.exported
+        self._own = Census(held, hub.expanded, hub.bound(), donor, receiver)
         self._below = below
-        open_nodes, expanded, bounds, donors, receivers = zip(
-            self._own, *below.values(), strict=True
-        )
-        return Census(sum(open_nodes), sum(expanded), min(bounds), sum(donors), sum(receivers))
+        nodes, expanded, bounds, donors, receivers = zip(self._own, *below.values(), strict=True)
+        return Census(sum(nodes), sum(expanded), min(bounds), sum(donors), sum(receivers))
 
     def pair_up(self, round_: int, census: Census) -> None:
         """On rank 0, after a survey."""

@@ -1,5 +1,6 @@
 """Divides a rank's time between the search and the problem's incumbent heuristic."""
 
+import math
 from collections.abc import Callable, Iterator
 from time import perf_counter
 from typing import Any
@@ -54,7 +55,7 @@ class Scheduler:
 
     def _share(self) -> float:
         best = self._explorer.repository.best
-        if best == float("inf"):
+        if best == math.inf:
             return SHARE_WITHOUT_INCUMBENT
         gap = relative_gap(best, min(self._explorer.bound(), best))
         return max(min(gap, LARGEST_SHARE), self._least_share)

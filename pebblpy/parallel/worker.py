@@ -127,9 +127,8 @@ class Worker:
     def _report_is_due(self) -> bool:
         last = self._reported
         if not self._explorer:  # the end of the search is noticed only through these reports
-            return bool(
-                last.open_nodes or self._unreported_slices or last.received < self._received
-            )
+            has_news = self._unreported_slices > 0 or last.received < self._received
+            return has_news or last.open_nodes != 0
         if last.open_nodes < 0 or self.expanded - last.expanded >= self.nodes_between_reports:
             return True
         if not self._unreported_slices:

@@ -79,6 +79,13 @@ class Explorer(ABC):
         yield from ((node, 1.0) for node in self._stack_bottom(self._stack_size()))
         yield from self.pool.sample(count, random)
 
+    def pack(self, node: Any) -> Any:
+        """The node as data for the codec."""
+        return node
+
+    def unpack(self, data: Any) -> Any:
+        return data
+
     def _surface(self) -> None:
         """End a dive."""
         for node in self._unstack(self._stack_size()):
@@ -105,13 +112,6 @@ class Explorer(ABC):
 
         Returns how many it was, and the children that it left, in the order of a search.
         """
-
-    @abstractmethod
-    def pack(self, node: Any) -> Any:
-        """The node as data for the codec."""
-
-    @abstractmethod
-    def unpack(self, data: Any) -> Any: ...
 
     @abstractmethod
     def _stack_size(self) -> int: ...

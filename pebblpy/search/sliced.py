@@ -138,12 +138,6 @@ class SlicedExplorer(Explorer):
         self._search.nodes[:, self._words :] = 0  # the cut-short step has used the workspace
         self._state["overflowed"] = False
 
-    def pack(self, node: Any) -> Any:
-        return node
-
-    def unpack(self, data: Any) -> Any:
-        return data
-
     def _stack_size(self) -> int:
         return int(self._state["stacked"])
 

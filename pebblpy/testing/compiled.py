@@ -24,9 +24,6 @@ class CompiledExpander(Expander):
         words = [int(word) for word in self.problem.root()]
         return words[: len(words) - self.problem.hint_words]
 
-    def pack(self, node: Any) -> Any:
-        return node
-
     def expand_first_child(self, parent: Any) -> Expansion:
         """Straight after its parent, so that it has its hints and the parent's workspace."""
         siblings = len(self.expand(parent, None).children) - 1

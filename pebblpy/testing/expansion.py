@@ -7,12 +7,13 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from ..clock import clock
-from ..context import Context, speaking_for
+from ..context import speaking_for
 from ..errors import ProblemError
 from ..options import Options
 from ..problem import BaseProblem, DivisibleProblem
 from ..result import Solution
 from ..search.repository import Repository, as_number
+from ..search.view import RepositoryView
 
 
 class Child(NamedTuple):
@@ -58,28 +59,17 @@ class Witness(Repository):
             super()._update_limits()
 
 
-class Moment(Context):
+class Moment(RepositoryView):
     """What `context()` answers during an expansion."""
 
     def __init__(self, expander: "Expander", rank: int) -> None:
-        self._expander, self._witness = expander, expander.witness
+        super().__init__(expander.witness)
+        self._expander = expander
         self.rank, self.ranks = rank, 2
-
-    @property
-    def enumerating(self) -> bool:
-        return self._witness.enumerating
 
     @property
     def ramping_up(self) -> bool:
         return isinstance(self._expander.problem, DivisibleProblem)
-
-    def promising(self, value: float) -> bool:
-        return not self._witness.prunes(self._witness.sign * as_number(value))
-
-    @property
-    def incumbent(self) -> tuple[float, Any] | None:
-        entry = self._witness.incumbent
-        return self._witness.solutions([entry])[0] if entry else None
 
     @property
     def seconds_left(self) -> float:
@@ -109,6 +99,9 @@ class Expander(ABC):
     def moment(self, rank: int = 0) -> Moment:
         return Moment(self, rank)
 
+    def pack(self, node: Any) -> Any:
+        return node
+
     def _expansion(self, bound: float | None, children: list[Child]) -> Expansion:
         solutions = self.witness.offered
         identities = [self.problem.identity(solution) for _, solution in solutions]
@@ -116,9 +109,6 @@ class Expander(ABC):
 
     @abstractmethod
     def root(self) -> Any: ...
-
-    @abstractmethod
-    def pack(self, node: Any) -> Any: ...
 
     @abstractmethod
     def _expand(self, node: Any) -> tuple[float | None, list[Child]]:

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
+from ..checks import check_is_problem
 from ..context import speaking_for
 from ..errors import ProblemError
 from ..problem import BaseProblem, Problem
@@ -54,8 +55,7 @@ def shortened(value: Any, length: int = LONGEST_LABEL) -> str:
 
 
 def expander_for(problem: BaseProblem[Any], enumerating: bool) -> Expander:
-    if not isinstance(problem, BaseProblem):
-        raise TypeError(f"expected an instance of a pebblpy.Problem subclass, not {problem!r}")
+    check_is_problem(problem)
     if isinstance(problem, Problem):
         return PlainExpander(problem, enumerating)
     from .compiled import CompiledExpander  # a plain problem need not wait for numba

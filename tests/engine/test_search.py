@@ -11,6 +11,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import pebblpy
+from pebblpy.result import relative_gap
+from pebblpy.search.repository import Repository
 from tests.support import run
 
 from .compiled_problems import Subset
@@ -68,6 +70,13 @@ def test_a_gap_leaves_a_true_bound_and_status(problem, order, gap, workers):
         assert sign * result.bound <= sign * optimum <= sign * result.value
         assert result.gap <= gap
         assert result.status == "gap" or result.value == optimum == result.bound
+
+
+@pytest.mark.parametrize("value", [0.3, -0.7, 1001, 12345.678])
+def test_rounding_never_reports_more_than_the_gap(value):
+    repository = Repository(pebblpy.BaseProblem(), pebblpy.Options(gap=0.05))
+    repository.offer(value, None)
+    assert 0.05 - 1e-15 < relative_gap(value, repository.cutoff) <= 0.05
 
 
 @given(problems, st.sampled_from(ORDERS), st.integers(0, 30))
