@@ -28,15 +28,10 @@ from .sampling import Pick
 if TYPE_CHECKING:
     from ..parallel.rank import Rank
 
-NARROWEST, WIDEST = 16, 256
+NARROWEST, WIDEST = 10, 256
 """How many nodes of each generation a probe follows."""
-NARROWEST_FIRST, GENERATIONS_AHEAD = 6, 5
-"""The first probe may go down to this width, to keep time for so many more generations."""
-PROBE_ERROR = 1.5
+PROBE_ERROR = 2.0
 """In natural logarithms, at a width of 1. It falls with the root of the width."""
-PROBE_SHORTFALL = 4.0
-"""The same, for how far below the truth most probes fall: a few meet the rare large subtrees, and
-make up the mean. It falls with the width."""
 REPLAY_SHORTFALL, FARTHEST_SHORTFALL = 0.2, 64
 """Replays fall short by this power of the nodes left over those seen, a ratio taken up to this."""
 REPLAY_ERROR = 0.5
@@ -45,10 +40,11 @@ SLOW = 3000
 """Nodes a second. Below this, probes are long in coming, and many expansions are on record."""
 FEWEST_PROBED_NODES = 100
 """While replays may serve, no probe starts before there is time for so many."""
-FASTEST_PACE = 0.15
+FASTEST_PACE = 0.2
 """Rank 0 spends the share of all workers, and of the run to come, at up to this pace."""
-PRESUMED_SECONDS = 13.0
-"""How long a run is taken to be until the first forecast."""
+PRESUMED_AT_FIRST, PRESUMED_IN_DOUBT = 10.0, 6.0
+"""The seconds that a run is taken to last: before any forecast, and while one leaves that open.
+Otherwise a single low probe would leave no time for a second."""
 FIRST_SAMPLE_AT = 0.1
 SHORTEST_PAUSE, LONGEST_PAUSE = 0.05, 60.0
 WAVES_APART = 20
@@ -71,7 +67,7 @@ class Forecaster:
         self._width = NARROWEST
         self._spent_before_probe = -math.inf
         self._sample_at, self._wave_seconds = FIRST_SAMPLE_AT, 0.0
-        self._likely_end = self._end_after(PRESUMED_SECONDS)
+        self._likely_end = self._end_after(PRESUMED_AT_FIRST)
 
     def forecast(self) -> Forecast | None:
         return self._outlook.forecast(self._now, whole_values=self._rank.repository.best % 1 == 0)
@@ -122,7 +118,8 @@ class Forecaster:
         pause = min(rank.seconds / (10 if self._speed() < SLOW else 3), LONGEST_PAUSE)
         if forecast := self.forecast():
             pause = min(pause, forecast.seconds_left / 3)
-            self._likely_end = self._end_after(forecast.low)
+            presumed = min(PRESUMED_IN_DOUBT - rank.seconds, forecast.high)
+            self._likely_end = self._end_after(max(forecast.low, presumed))
         self._sample_at = rank.seconds + max(
             pause, SHORTEST_PAUSE, WAVES_APART * self._wave_seconds
         )
@@ -147,19 +144,17 @@ class Forecaster:
         own.tighten(rank.repository.best, rank.repository.kth)
         picks = [pick._replace(node=explorer.unpack(codec.decode(pick.node))) for pick in picks]
         probe = Probe(picks, self._next_width(), at.cutoff - hope)
-        speed = self._outlook.speed(self._now)
+        error, speed = PROBE_ERROR / math.sqrt(self._width), self._outlook.speed(self._now)
         nodes_per_step = max(int(self._speed() * STEP_SECONDS), 1)
-        for steps, expanded in enumerate(probe.steps(explorer, self._random, nodes_per_step), 1):
-            surely_left = probe.hoped_nodes - (self._now.nodes - at.nodes)
+        for expanded in probe.steps(explorer, self._random, nodes_per_step):
+            surely_left = probe.hoped_nodes / math.exp(error) - (self._now.nodes - at.nodes)
             self._likely_end = max(self._likely_end, self._end_after(surely_left / speed))
-            if not self._outlook.probed:
-                probe.width = self._first_width(steps)
             yield expanded
         # Without a cutoff the tree says little, unless it seems to hold no solution at all.
         barren = own.cutoff == math.inf and probe.nodes < ENDLESS
         if probe.nodes and (at.cutoff < math.inf or barren):
-            error = PROBE_ERROR / math.sqrt(probe.width)
-            scale = math.exp(PROBE_SHORTFALL / probe.width)
+            # Most probes fall short of their mean, which a few rare, large subtrees make up.
+            scale = math.exp(error**2 / 2)
             sounding = Sounding(at, scale * probe.nodes, scale * probe.hoped_nodes, error)
             self._outlook.probed.append(sounding)
 
@@ -170,14 +165,6 @@ class Forecaster:
         self._width = int(min(max(growth * self._width, NARROWEST), WIDEST))
         self._spent_before_probe = spent
         return self._width
-
-    def _first_width(self, steps: int) -> int:
-        """The first probe narrows to end in half its time, since a rough forecast beats none."""
-        rank = self._rank
-        spent = rank.statistics.forecasting
-        step_seconds = max(spent - self._spent_before_probe, 1e-9) / steps
-        fits = (self._whole_share(rank.seconds) / 2 - spent) / step_seconds / GENERATIONS_AHEAD
-        return int(min(max(fits, NARROWEST_FIRST), self._width))
 
     def _work(self, probing: Iterator[int], deadline: float) -> None:
         try:

@@ -15,7 +15,7 @@ SPEED_ERROR = 0.2
 """The error, in natural logarithms, of taking the nodes to come to be as fast as the last ones."""
 LUCK_ERROR = 9.0
 """One waiting time is within this factor of another like it, four times in five."""
-PROBES_KEPT = 4
+PROBES_KEPT = 8
 MARK_RESOLUTION = 0.1
 
 
@@ -95,8 +95,8 @@ class Outlook:
 def _nodes_left(soundings: Sequence[Sounding], nodes: int) -> tuple[float, float, float]:
     """The low end, the middle and the high end, once so many nodes have been expanded."""
     last = soundings[-1]
-    left, scatter = _consensus(soundings)
-    error, since = math.hypot(SPEED_ERROR, last.error, scatter), nodes - last.at.nodes
+    left, error = _consensus(soundings)
+    error, since = math.hypot(SPEED_ERROR, error), nodes - last.at.nodes
     low, middle, high = (_outlasting(left, error, since, share) for share in QUANTILES)
     hoped = left * last.hoped_left / last.left
     return min(low, _outlasting(max(hoped, 1), error, since, QUANTILES[0])), middle, high
@@ -110,7 +110,7 @@ def _outlasting(median: float, error: float, since: int, share: float) -> float:
 
 
 def _consensus(soundings: Sequence[Sounding]) -> tuple[float, float]:
-    """The nodes that were left at the last sounding, and how far the soundings scatter."""
+    """The nodes that were left at the last sounding, and the error of that count."""
     last, misses, shifts, weights = soundings[-1], [], [], []
     for sounding in (each for each in soundings if each.at.cutoff == last.at.cutoff):
         expected = last.left + max(last.at.nodes - sounding.at.nodes, 0)
@@ -120,4 +120,5 @@ def _consensus(soundings: Sequence[Sounding]) -> tuple[float, float]:
         shifts.append(miss / part)
         weights.append((part / sounding.error) ** 2)
     shift = fmean(shifts, weights)
-    return last.left * math.exp(shift), math.sqrt(fmean((miss - shift) ** 2 for miss in misses))
+    scatter = fmean([(miss - shift) ** 2 for miss in misses], weights)
+    return last.left * math.exp(shift), math.sqrt(1 / sum(weights) + scatter)

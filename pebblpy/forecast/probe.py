@@ -19,7 +19,7 @@ class Probe:
 
     def __init__(self, picks: list[Pick], width: int, hoped_cutoff: float) -> None:
         self._picks = picks
-        self.width = width
+        self._width = width
         self._hoped_cutoff = hoped_cutoff
         self.nodes = 0.0
         """The estimate, which has no bias under a constant cutoff."""
@@ -31,13 +31,13 @@ class Probe:
         picks = self._picks
         while picks and self.nodes < ENDLESS:
             children: list[Pick] = []
-            for bound, depth, node, weight, _ in thin(picks, self.width, random):
+            for bound, depth, node, weight, _ in thin(picks, self._width, random):
                 most = min(nodes_per_step, LONGEST_SPINE)
                 expanded, passed = explorer.follow_spine((bound, depth, node), most)
                 self.nodes += weight * expanded
                 self.hoped_nodes += weight * expanded * (bound < self._hoped_cutoff)
                 children += [Pick(*child, weight, place) for place, child in enumerate(passed)]
                 if len(children) > MOST_HELD:
-                    children = thin(children, 2 * self.width, random)
+                    children = thin(children, 2 * self._width, random)
                 yield expanded
             picks = children

@@ -27,7 +27,8 @@ def thin(picks: list[Pick], width: int, random: Random) -> list[Pick]:
 
     As in Chen's stratified sampling, each kind of node gets an equal part of the sample, however
     rare it is. What tells a subtree's size differs between problems, so there are three
-    classifications: by the bound, by the depth, and by the place within a band of bounds.
+    classifications: by the bound, by the depth, and by the place within a band of bounds. A
+    fourth part goes by the sizes that a full binary tree would have, which a deep one needs.
     """
     if len(picks) <= width:
         return picks
@@ -37,10 +38,11 @@ def thin(picks: list[Pick], width: int, random: Random) -> list[Pick]:
         _equal_shares(weights, [(band, 0) for band in bands]),
         _equal_shares(weights, [(0, pick.depth) for pick in picks]),
         _equal_shares(weights, [(b, pick.place) for b, pick in zip(bands, picks, strict=True)]),
+        _binary_tree_shares(picks),
         strict=True,
     )
     # Better bounds tend to have more below them.
-    claims = [sum(three) * (BANDS - band) for three, band in zip(shares, bands, strict=True)]
+    claims = [sum(four) * (BANDS - band) for four, band in zip(shares, bands, strict=True)]
     certain = _certain_from(claims, width)
     # One draw serves all, which spreads the sample evenly over the sorted bounds.
     kept, position = [], random.random()
@@ -70,6 +72,13 @@ def _equal_shares(weights: list[float], kinds: Sequence[tuple[int, Hashable]]) -
     kinds_in = Counter(group for group, _ in totals)
     whole = {kind: total * kinds_in[kind[0]] * len(kinds_in) for kind, total in totals.items()}
     return [weight / whole[kind] for kind, weight in zip(kinds, weights, strict=True)]
+
+
+def _binary_tree_shares(picks: list[Pick]) -> list[float]:
+    shallowest = min(pick.depth for pick in picks)
+    sizes = [pick.weight * 0.5 ** (pick.depth - shallowest) for pick in picks]
+    total = sum(sizes)
+    return [size / total for size in sizes]
 
 
 def _certain_from(claims: list[float], width: int) -> float:

@@ -3,6 +3,7 @@
 import math
 import threading
 from random import Random
+from statistics import median
 
 import pytest
 from hypothesis import given, settings
@@ -52,6 +53,14 @@ class Spine(Budget):
     def branch(self, node):
         first, free = node
         return [(0, first), (first + 1, free)][: min(free - first, 2)]
+
+
+class FullTree(Budget):
+    def bound(self, depth):
+        return 0
+
+    def branch(self, depth):
+        return [depth + 1] * 2 * (depth < self.budget)
 
 
 class Spoiling(Budget):
@@ -214,9 +223,15 @@ def test_a_probe_wide_enough_counts_the_tree_exactly(seed, compiled):
 
 
 def test_a_narrow_probe_finds_the_end_of_a_spine():
-    expanded, estimate = probed(Spine(24), cutoff=1, width=32)
-    assert expanded < 10_000
-    assert 0.5 < estimate / (1.5 * 2**24) < 2
+    costs, estimates = zip(*(probed(Spine(24), 1, 32, seed) for seed in range(7)), strict=True)
+    assert max(costs) < 10_000
+    assert 0.5 < median(estimates) / (1.5 * 2**24) < 2
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_probe_narrower_than_the_tree_is_deep_keeps_the_shallow_nodes(seed):
+    _, estimate = probed(FullTree(40), cutoff=1, width=16, seed=seed)
+    assert 1 / 3 < estimate / 2**41 < 3
 
 
 def test_thinning_keeps_sums_on_average_and_the_rare_good_bound_always():
