@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array
 
-from .encoding import Floats, Mask, RankScale
+from .encoding import Floats, Labels, Mask, RankScale
 from .smoothing import block_count, feature_weights, similarities, smooth
 from .trees import Trees, grow
 
@@ -38,11 +38,14 @@ class Blend:
         censored: Mask,
         random: np.random.RandomState,
         trees: int = TREES,
+        groups: Labels | None = None,
     ) -> "Blend":
+        """Rows with equal `groups` are held out together. By default each is on its own."""
+        groups = np.arange(len(features)) if groups is None else groups
         points = RankScale(features)(features)
         grown, importances = grow(points, targets, trees, random)
         weights = feature_weights(points, importances)
-        fit = smooth(points * weights, targets, censored)
+        fit = smooth(points * weights, targets, censored, groups)
         ceiling = targets.max(axis=0)
         return cls(features, fit.targets, fit.held_out, fit.coefficients, ceiling, weights, grown)
 

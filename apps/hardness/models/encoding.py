@@ -7,6 +7,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
+Labels = NDArray[np.integer]
 Mask = NDArray[np.bool_]
 Levels = dict[str, list[str] | None]
 """For each column its categories, or None if it holds numbers."""

@@ -13,7 +13,7 @@ from pebblpy import InputError, files
 from ..seeds import check_seed
 from ..tables.runs import Runs
 from .blend import Blend
-from .encoding import Floats, Levels, encode, levels_of
+from .encoding import Floats, Labels, Levels, encode, levels_of
 from .portfolio import Portfolio
 
 LEAST_ROWS = 5
@@ -43,7 +43,7 @@ class HardnessModel:
         check_seed(seed)
         levels, random = levels_of(runs.features), np.random.RandomState(seed)
         features, times = encode(runs.features, levels), runs.log_times
-        ran = ~np.isnan(times)
+        ran, together = ~np.isnan(times), _held_out_together(runs)
         patterns, group_of = np.unique(ran, axis=1, return_inverse=True)
         groups = []
         for group, rows in enumerate(patterns.T):
@@ -51,7 +51,8 @@ class HardnessModel:
             solvers, cells = [runs.solvers[at] for at in columns], np.ix_(rows, columns)
             if rows.sum() < LEAST_ROWS:
                 raise InputError(f"{solvers[0]} has {rows.sum()} runs; a model needs {LEAST_ROWS}")
-            blend = Blend.fit(features[rows], times[cells], runs.censored[cells], random)
+            censored = runs.censored[cells]
+            blend = Blend.fit(features[rows], times[cells], censored, random, groups=together[rows])
             groups.append((solvers, blend))
         portfolio = None
         if (rows := runs.comparable).sum() >= LEAST_ROWS:
@@ -131,6 +132,12 @@ class HardnessModel:
         if self.levels.keys().isdisjoint(map(str, features.columns)):
             raise InputError(f"none of the model's features is given, such as {self.features[0]!r}")
         return encode(features, self.levels)
+
+
+def _held_out_together(runs: Runs) -> Labels:
+    """An instance's runs or, in a study of settings on a few instances, a setting's repeats."""
+    instances, names = pd.factorize(runs.features.index)
+    return instances if len(names) >= LEAST_ROWS else runs.cases
 
 
 def half_width(level: float) -> float:

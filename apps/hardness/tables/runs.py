@@ -5,11 +5,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from pebblpy import InputError
 
-from ..models.encoding import Floats, Mask
+from ..models.encoding import Floats, Labels, Mask
 
 MAX_RUNS = 1_000_000
 MAX_ROWS = 50_000
@@ -102,7 +101,7 @@ class Runs:
         return np.where(self.censored, np.inf, self.seconds)
 
     @property
-    def cases(self) -> NDArray[np.integer]:
+    def cases(self) -> Labels:
         """Equal for the rows that repeat an instance with the same setting."""
         return pd.util.hash_pandas_object(self.features).to_numpy()
 
