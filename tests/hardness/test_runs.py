@@ -178,3 +178,30 @@ def test_any_changed_letter_is_noticed(tmp_path):
             HardnessModel.load(path)
     path.write_text(text, newline="\r\n")
     assert HardnessModel.load(path).solvers == ["left", "right"]
+
+
+def test_times_with_units_or_as_slurm_writes_them_and_blank_marks(tmp_path):
+    rows = ["1,0:01:30,ok,", "2,1-00:00:01.5,ok,", "3,2 min,ok,", "4,,,", "5,7,ok,", "6,8,ok,yes"]
+    text = "n,Elapsed,status,censored,Timelimit\n" + "".join(f"{row},2d\n" for row in rows)
+    runs = read(tmp_path, text)
+    assert list(runs.seconds[:, 0]) == [90, 86401.5, 120, 7, 172800]
+    assert list(runs.censored[:, 0]) == [False, False, False, False, True]
+    with pytest.raises(InputError, match="'1:30' is not"):
+        read(tmp_path, "n,seconds\n1,1:30\n")
+    with pytest.raises(InputError, match="'' is not a known status"):
+        read(tmp_path, "n,seconds,status\n1,2,ok\n2,3,\n")
+
+
+def test_an_instance_that_several_solvers_ran_is_one_job(tmp_path):
+    (path := tmp_path / "runs.csv").write_text("name,solver,n\na,x,1\na,y,1\nb,x,1\nb,x,2\n")
+    assert list(read_features(path, {"n": None}).index) == ["a", "b", "b"]
+
+
+def test_several_runs_of_an_instance_do_not_narrow_the_ranges_of_new_instances(tmp_path):
+    random = np.random.default_rng(0)
+    table = pd.DataFrame(random.random((700, 8))).add_prefix("f").rename_axis("instance")
+    table["seconds"] = 10 ** (2 * table["f0"] + random.normal(0, 0.4, len(table)))
+    known, new = pd.concat([table[:100]] * 4), table[100:]
+    known["f7"] = random.random(len(known))  # as a parameter that `collect` varies
+    predicted = HardnessModel.train(read(tmp_path, known.to_csv())).predict(new)
+    assert 0.75 < new["seconds"].between(predicted["low"], predicted["high"]).mean() < 0.87

@@ -1,11 +1,14 @@
 """The columns of a table of runs that are not features, by the names that people give them."""
 
 import re
+from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pebblpy import InputError
+from pebblpy.units import parse_duration
 
 from ...lpboost.tables import Table
 from ...lpboost.tables.notation import is_number
@@ -14,10 +17,10 @@ from ..models.encoding import Floats, Mask
 ROLES = {
     "instance": ("instance", "instance_id", "instance_name", "file", "filename", "name", "id"),
     "solver": ("solver", "algorithm"),
-    "seconds": ("seconds", "runtime", "run_time", "time", "cpu_time", "wall_time", "elapsed"),
+    "seconds": ("seconds", "runtime", "run_time", "elapsed", "time", "cpu_time", "wall_time"),
     "status": ("status", "runstatus", "run_status", "solved"),
     "censored": ("censored", "timed_out"),
-    "cutoff": ("cutoff", "cut_off", "time_limit"),
+    "cutoff": ("cutoff", "cut_off", "time_limit", "timelimit"),
     "seed": ("seed", "repetition"),
     **{
         name: (name,) for name in ("setting", "target", "answer", "collected_by", "feature_seconds")
@@ -36,6 +39,8 @@ YES = ("true", "yes", "1")
 UNIT = re.compile(r"_(s|secs?|seconds)$")
 NO_TIME = re.compile(r"time[ _-]?(out|limit)|timed[ _-]?out|t/?o|memout|inf(inity)?|>.*", re.I)
 """What people write in place of the time of a run that did not finish."""
+CLOCK = re.compile(r"(?:(\d+)-)?(\d+):(\d\d):(\d\d(?:\.\d+)?)")
+"""As Slurm writes a duration, perhaps with days. With one colon the units would be in doubt."""
 
 
 def named(table: Table, role: str) -> str | None:
@@ -67,21 +72,47 @@ def numbers(table: Table, name: str) -> Floats:
     return table.select({name: "number"})[name].to_numpy(float)
 
 
-def unfinished(table: Table) -> Mask:
+def durations(table: Table, name: str) -> Floats:
+    """In seconds. Infinite where a word such as `timeout` stands for the time."""
+    column = table.columns[name]
+    spelled = {cell: _spelled_out(cell) for cell in set(column.cells.spellings)}
+    words = {cell for cell, seconds in spelled.items() if not np.isnan(seconds)}
+    notation = replace(column.notation, missing=column.notation.missing | words)
+    values = numbers(replace(table, columns={name: replace(column, notation=notation)}), name)
+    if (values < 0).any():
+        place = table.place(int((values < 0).argmax()), name)
+        raise InputError(
+            f"{place}: a time cannot be negative; if it marks a gap, name it with --missing"
+        )
+    return np.where(np.isnan(values), column.cells.map(spelled.__getitem__, float), values)
+
+
+def _spelled_out(cell: str) -> float:
+    """The seconds of `timeout`, `1:30:00` or `90s`, and NaN for anything else."""
+    if NO_TIME.fullmatch(cell):
+        return np.inf
+    if clock := CLOCK.fullmatch(cell):
+        return float(np.array(clock.groups("0"), float) @ [86400, 3600, 60, 1])
+    with suppress(InputError):
+        return parse_duration(cell) if cell[-1:].isalpha() else np.nan
+    return np.nan
+
+
+def unfinished(table: Table, timeless: Mask) -> Mask:
     """The rows that a status, or a column such as `censored`, marks as lower bounds."""
     marked = np.zeros(len(table), bool)
     if name := named(table, "status"):
-        marked |= np.isin(_status_of(table, name), UNFINISHED)
+        marked |= np.isin(_status_of(table, name, may_be_blank=timeless), UNFINISHED)
     if name := named(table, "censored"):
-        marked |= np.isin(_status_of(table, name), YES)
+        marked |= np.isin(_status_of(table, name, may_be_blank=True), YES)
     return marked
 
 
-def _status_of(table: Table, name: str) -> NDArray[np.str_]:
-    """Each run's word from `FINISHED` or `UNFINISHED`."""
-    cells = table.columns[name].cells
-    words = cells.map(_plain, object)
-    if not (is_known := np.isin(words, FINISHED + UNFINISHED)).all():
+def _status_of(table: Table, name: str, may_be_blank: Mask | bool) -> NDArray[np.str_]:
+    """Each run's word from `FINISHED` or `UNFINISHED`, or a blank."""
+    words = table.columns[name].cells.map(_plain, object)
+    is_known = np.isin(words, FINISHED + UNFINISHED) | ((texts(table, name) == "") & may_be_blank)
+    if not is_known.all():
         row = int(is_known.argmin())
         raise InputError(
             f"{table.place(row, name)}: "

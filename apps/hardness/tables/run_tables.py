@@ -17,7 +17,7 @@ from ...lpboost.tables import Reading, Table, read_table
 from ..models.censoring import tied_at_the_top
 from ..models.encoding import MAX_LEVELS, Floats, Levels, Mask
 from .aslib import FEATURES_FILE, read_scenario
-from .run_columns import NO_TIME, ROLES, instance_column, named, numbers, texts, unfinished
+from .run_columns import ROLES, durations, instance_column, named, texts, unfinished
 from .runs import Runs
 
 log = logging.getLogger("pebblpy")
@@ -71,12 +71,12 @@ def _time_columns(table: Table, given: Sequence[str]) -> list[str]:
 
 def _list_runs(table: Table, times: list[str], cutoff: float | str | None) -> pd.DataFrame:
     """A row for each run, indexed by its row in the table."""
-    seconds = np.column_stack([_times(table, name) for name in times])
+    seconds = np.column_stack([durations(table, name) for name in times])
     limits = np.full(len(table), np.nan)
     if cutoff is not None:
         limits[:] = parse_duration(cutoff)
     elif name := named(table, "cutoff"):
-        limits = _durations(table, name)
+        limits = durations(table, name)
     if (limits == 0).any():
         raise InputError(f"{table.source}: the cut-off must be above 0")
     seconds, censored = _censor(table, seconds, limits[:, None])
@@ -90,14 +90,15 @@ def _list_runs(table: Table, times: list[str], cutoff: float | str | None) -> pd
         "solver": texts(table, solver)[rows] if solver else np.array(times)[columns],
         "seconds": seconds[rows, columns],
         "censored": censored[rows, columns],
-        "feature_seconds": _durations(table, cost)[rows] if cost else 0.0,
+        "feature_seconds": durations(table, cost)[rows] if cost else 0.0,
     }
     return pd.DataFrame(listed, index=rows)
 
 
 def _censor(table: Table, seconds: Floats, limits: Floats) -> tuple[Floats, Mask]:
     """A run that failed counts as one that reached its cut-off."""
-    censored = unfinished(table)[:, None] | np.isinf(seconds) | (seconds >= limits)
+    marked = unfinished(table, timeless=np.isnan(seconds).all(axis=1))
+    censored = marked[:, None] | np.isinf(seconds) | (seconds >= limits)
     has_marks = named(table, "status") or named(table, "censored") or censored.any()
     if not has_marks and np.isnan(limits).all():
         censored = tied_at_the_top(np.nan_to_num(seconds, nan=-1)) & (seconds > 0)
@@ -116,25 +117,6 @@ def _censor(table: Table, seconds: Floats, limits: Floats) -> tuple[Floats, Mask
             *(table.source, timeless.sum(), longest),
         )
     return seconds, censored
-
-
-def _times(table: Table, name: str) -> Floats:
-    """Infinite where a word such as `timeout` stands for the time."""
-    column = table.columns[name]
-    words = set(filter(NO_TIME.fullmatch, column.cells.spellings))
-    notation = replace(column.notation, missing=column.notation.missing | words)
-    table = replace(table, columns={name: replace(column, notation=notation)})
-    return np.where(column.cells.map(words.__contains__, bool), np.inf, _durations(table, name))
-
-
-def _durations(table: Table, name: str) -> Floats:
-    values = numbers(table, name)
-    if (values < 0).any():
-        place = table.place(int((values < 0).argmax()), name)
-        raise InputError(
-            f"{place}: a time cannot be negative; if it marks a gap, name it with --missing"
-        )
-    return values
 
 
 def _instances(table: Table) -> np.ndarray:
@@ -178,7 +160,10 @@ def _joined(table: Table, second: Table, ignore: Sequence[str]) -> pd.DataFrame:
 
 
 def read_features(path: PathLike, levels: Levels, reading: Reading | None = None) -> pd.DataFrame:
-    """The columns that a model knows, typed as in its training, and indexed by instance."""
+    """The columns that a model knows, typed as in its training, and indexed by instance.
+
+    A table of runs repeats an instance for each solver and seed, but it is one job.
+    """
     table = read_table(Path(path, FEATURES_FILE) if Path(path).is_dir() else path, reading)
     present = {name.casefold() for name in table.names}
     kinds: dict[str, Kind] = {
@@ -190,4 +175,4 @@ def read_features(path: PathLike, levels: Levels, reading: Reading | None = None
         raise InputError(f"{path}: it has none of the model's features, such as {min(levels)!r}")
     known = {name: categories for name, categories in levels.items() if categories}
     frame: pd.DataFrame = table.select(kinds, known).set_axis(_instances(table))
-    return frame
+    return frame[~pd.util.hash_pandas_object(frame).duplicated().to_numpy()]
