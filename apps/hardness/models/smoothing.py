@@ -64,7 +64,7 @@ def _smooth_block(points: Floats, targets: Floats, censored: Mask, groups: Label
 
 def _held_out(inverse: Floats, targets: Floats, groups: Labels) -> Floats:
     """Each row's mean without its group, whose help would make a new instance look predictable."""
-    errors = inverse @ (targets - targets.mean(axis=0))
+    errors: Floats = inverse @ (targets - targets.mean(axis=0))
     for group in np.unique(groups):
         rows = np.flatnonzero(groups == group)
         errors[rows] = np.linalg.solve(inverse[rows[:, None], rows], errors[rows])

@@ -97,7 +97,7 @@ def _list_runs(table: Table, times: list[str], cutoff: float | str | None) -> pd
 
 def _censor(table: Table, seconds: Floats, limits: Floats) -> tuple[Floats, Mask]:
     """A run that failed counts as one that reached its cut-off."""
-    marked = unfinished(table, timeless=np.isnan(seconds).all(axis=1))
+    marked = unfinished(table, timeless=np.asarray(np.isnan(seconds).all(axis=1)))
     censored = marked[:, None] | np.isinf(seconds) | (seconds >= limits)
     has_marks = named(table, "status") or named(table, "censored") or censored.any()
     if not has_marks and np.isnan(limits).all():
