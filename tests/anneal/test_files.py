@@ -55,6 +55,10 @@ def test_a_graph_in_any_spelling(read, text):
         ("# FromNodeId\tToNodeId\n0\t70\n70\t0\n70\t5\n", [(0, 70, 1), (5, 70, 1)]),
         ("1 2\n2 3\n3 1\n", [(1, 2, 1), (1, 3, 1), (2, 3, 1)]),
         ('9.0 2.0 0.5\n"2","9","2"\n', [(2, 9, 2.5)]),
+        ("1 2 5\n2 3 -1\n3 2 -1\n2 1 5\n", [(1, 2, 5), (2, 3, -1)]),
+        ("0 1 {}\n1 0 {}\n1 2 {}\n", [(0, 1, 1), (1, 2, 1)]),
+        ("2 0 # first\n0 1\n1 2 # last", [(0, 1, 1), (0, 2, 1), (1, 2, 1)]),
+        ('0 1 {"weight":7}\n', [(0, 1, 7)]),
         (
             "0 1 {}\n1 2 {'a': 'b', 'weight': -4}\n2 3 {'a': 7}\n",
             [(0, 1, 1), (1, 2, -4), (2, 3, 1)],
@@ -63,6 +67,21 @@ def test_a_graph_in_any_spelling(read, text):
 )
 def test_a_list_of_edges_needs_no_header(read, text, edges):
     assert sorted(read("maxcut", text).graph.to_networkx().edges(data="weight")) == edges
+
+
+@pytest.mark.parametrize(
+    ("text", "warns"),
+    [
+        ("3 2\n1 2\n1 3", True),
+        ("9 8\n10 20\n20 30", True),
+        ("1 2\n2 3\n3 4", False),
+        ("3 2\n1 2 1\n1 3 1", False),
+        ("2 4" + "\n1 2" * 4, False),
+    ],
+)
+def test_a_first_line_that_could_be_a_header_or_an_edge_is_pointed_out(read, caplog, text, warns):
+    read("maxcut", text)
+    assert ("is read as" in caplog.text) == warns
 
 
 def test_qbsolvs_couplers_count_once(read):
@@ -109,7 +128,11 @@ def test_xor_clauses_are_read_as_written(read, tmp_path):
         ("maxcut", "3 2\n1 2 1\n0 2 1", "line 3: expected two whole numbers from 1 to 3"),
         ("maxcut", "3 1\n1.5 2 1", "line 2: expected two whole"),
         ("maxcut", "3 1\n1 2 0,5", "line 2: expected 3 numbers"),
-        ("maxcut", "4 3\n1 2\n3 4", "line 1: .* 2 follow; if this line is an edge, give"),
+        ("maxcut", "4 3\n1 2\n3 4", "line 1: .* 2 follow; if the first line is an edge"),
+        ("maxcut", "4 2\n1 7\n7 3", "line 2: .* from 1 to 4, .* if the first line is an edge"),
+        ("maxcut", "3 2\n10 20\n20 10\n20 30\n30 20", "line 1: .* 2 edges, but 4 follow"),
+        ("maxcut", "# Nodes: 3 Edges: 3\n0 1\n0 2", "announces 3 edges, but 2 follow"),
+        ("maxcut", "3 3 2\n2 1 5\n3 1 5", "line 1: expected the numbers of nodes"),
         ("maxcut", "3 2\n1 2\n2 4", "line 3: expected two whole numbers from 1 to 3"),
         ("maxcut", "%%MatrixMarket matrix\n2 2 1\n2 1 5", "line 2: expected the numbers of nodes"),
         ("qubo", "p qubo 0 2 2 1\n0 0 1\n0 1 1", "line 1: .* 3 entries, but 2 follow"),

@@ -23,8 +23,9 @@ class Lines:
 
     def __init__(self, path: PathLike, text: str) -> None:
         self.path = path
-        every = [line.strip() for line in text.lower().translate(_SEPARATORS).split("\n")]
-        self._places = [place for place, line in enumerate(every) if line and line[0] not in "#%c"]
+        text = text.lower().translate(_SEPARATORS)
+        every = [line.partition("#")[0].strip() for line in text.split("\n")]
+        self._places = [place for place, line in enumerate(every) if line and line[0] not in "%c"]
         self.texts = [every[place] for place in self._places]
         if not self.texts:
             raise InputError(f"{path}: the file holds no data")
@@ -44,24 +45,27 @@ class Lines:
         """Its number of words, which is 0 past the end."""
         return len(self.texts[line].split()) if line < len(self.texts) else 0
 
-    def header(self, variables: str, entries: str, advice: str = "") -> int:
+    def whole_numbers(self, line: int, skipped_words: int = 0) -> list[int]:
+        """Its words as numbers, or none unless all are whole."""
+        words = self.texts[line].split()[skipped_words:]
+        are_whole = all(word.isdecimal() and len(word) < 100 for word in words)
+        return list(map(int, words)) if are_whole else []
+
+    def header(self, variables: str, entries: str) -> int:
         """The n of a first line ``n m`` or ``p FORMAT n m``, which m lines must follow."""
-        words = self.texts[0].split()
-        words = words[2:] if words[0] == "p" else words
-        if len(words) != 2 or not all(word.isdecimal() and len(word) < 100 for word in words):
+        numbers = self.whole_numbers(0, skipped_words=2 * self.texts[0].startswith("p "))
+        if len(numbers) != 2:
             self.expected(
                 0, f"the numbers of {variables} and of {entries} (a title needs a # first)"
             )
-        size, count = map(int, words)
+        size, count = numbers
         self._check_size(size, variables)
-        self.check_count(count, entries, advice)
+        self.check_count(count, entries)
         return size
 
-    def check_count(self, count: int, entries: str, advice: str = "") -> None:
+    def check_count(self, count: int, entries: str) -> None:
         if count != (found := len(self.texts) - 1):
-            self.refuse(
-                0, f"the header announces {count:,} {entries}, but {found:,} follow{advice}"
-            )
+            self.refuse(0, f"the header announces {count:,} {entries}, but {found:,} follow")
 
     def entries(
         self, first: int, numbers: range, optional_weights: bool = False
