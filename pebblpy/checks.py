@@ -1,4 +1,4 @@
-"""Checks of the values that a user passes. A setting may always be None, for not given."""
+"""Checks of the values that a user passes. A number may be None, for not given."""
 
 import math
 from collections.abc import Collection
@@ -9,8 +9,12 @@ from .errors import InputError
 from .problem import BaseProblem
 
 
-def check_whole(name: str, value: Any, least: int, most: float = math.inf) -> None:
-    if value is not None and not (isinstance(value, Integral) and least <= int(value) <= most):
+def check_whole(
+    name: str, value: Any, least: int, most: float = math.inf, *, required: bool = False
+) -> None:
+    if value is None and not required:
+        return
+    if not (isinstance(value, Integral) and least <= int(value) <= most):
         raise InputError(f"{name} must be a whole number{_span(least, most)}, not {value!r}")
 
 
@@ -21,13 +25,18 @@ def check_number(name: str, value: Any, least: float = -math.inf, most: float = 
 
 
 def check_choice(name: str, value: Any, choices: Collection[str]) -> None:
-    if value is not None and value not in tuple(choices):
+    if value not in tuple(choices):
         raise InputError(f"{name} must be one of {', '.join(choices)}, not {value!r}")
 
 
 def check_is_problem(problem: Any) -> None:
     if not isinstance(problem, BaseProblem):
         raise TypeError(f"expected an instance of a pebblpy.Problem subclass, not {problem!r}")
+
+
+def as_python(value: Any) -> Any:
+    """A NumPy integer as Python's, since an unsigned or narrow one overflows."""
+    return int(value) if isinstance(value, Integral) else value
 
 
 def _span(least: float, most: float) -> str:

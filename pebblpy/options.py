@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any, TypedDict, get_args
 
-from .checks import check_choice, check_number, check_whole
+from .checks import as_python, check_choice, check_number, check_whole
 from .errors import InputError, errors_in
 from .files import PathLike
 from .problem import Order
@@ -73,7 +73,9 @@ class Options:
         if unknown := sorted(keywords.keys() - Keywords.__annotations__.keys()):
             known = ", ".join(Keywords.__annotations__)
             raise TypeError(f"unknown option {unknown[0]!r}; the options are {known}")
-        given: dict[str, Any] = {name: v for name, v in keywords.items() if v is not None}
+        given: dict[str, Any] = {
+            name: as_python(v) for name, v in keywords.items() if v is not None
+        }
         for name in given.keys() & _PARSERS.keys():
             with errors_in(name):
                 given[name] = _PARSERS[name](given[name])
@@ -86,7 +88,8 @@ class Options:
         check_number("within_rel", self.within_rel, 0, 1)
         check_number("cutoff", self.cutoff)
         check_number("gap", self.gap, 0, 1)
-        check_choice("order", self.order, get_args(Order))
+        if self.order is not None:
+            check_choice("order", self.order, get_args(Order))
         check_whole("node_limit", self.node_limit, 0)
         check_whole("cluster_size", self.cluster_size, 1)
         check_whole("seed", self.seed, 0)

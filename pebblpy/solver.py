@@ -41,6 +41,7 @@ def solve(
     ranks = comm.size if comm else 1
     check_is_problem(problem)
     _check_workers(problem, workers, ranks)
+    workers = int(workers)
     with catch_signals():
         if comm is None or ranks == 1:
             memory = MemoryGauge(options.memory_limit, 1)
@@ -74,7 +75,7 @@ def simulate(
 
 
 def _check_workers(problem: BaseProblem[Any], workers: int, ranks: int) -> None:
-    check_whole("workers", workers, 1, MOST_WORKERS)
+    check_whole("workers", workers, 1, MOST_WORKERS, required=True)
     if workers > 1 and ranks > 1:
         raise InputError("under a launcher each rank is one worker: start more ranks instead")
     if workers > 1 and not problem.releases_gil:

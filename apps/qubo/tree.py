@@ -55,7 +55,7 @@ class SpanningTree(Formulation[Edges]):
         reduce: bool = True,
     ) -> None:
         self.nodes, self.weights = _weight_matrix(graph, weight)
-        check_whole("the degree", max_degree, 1 if len(self.nodes) <= 2 else 2)
+        check_whole("the degree", max_degree, 1 if len(self.nodes) <= 2 else 2, required=True)
         self.max_degree = int(min(max_degree, len(self.nodes)))
         self._index = {node: position for position, node in enumerate(self.nodes)}
         self.bound, surcharges = tree_search.surcharges(self.weights)

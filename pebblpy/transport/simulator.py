@@ -34,11 +34,12 @@ class Machine:
     """What sending a message costs a rank, and receiving one as well."""
 
     def __post_init__(self) -> None:
-        check_whole("ranks", self.ranks, 1, 100_000)
+        check_whole("ranks", self.ranks, 1, 100_000, required=True)
         check_number("node_seconds", self.node_seconds, 1e-10, 10**6)
         check_number("latency", self.latency, 0, 1)
         check_number("jitter", self.jitter, 0, 4)
         check_number("message_seconds", self.message_seconds, 0, 1)
+        object.__setattr__(self, "ranks", int(self.ranks))  # an unsigned one would overflow
 
 
 class SimulationError(RuntimeError):

@@ -262,12 +262,19 @@ def test_nan_is_an_error_and_not_a_pruned_node(leaves):
         ({"memory_limit": "4 apples"}, "not a size"),
         ({"order": "random"}, "order must be one of"),
         ({"workers": 0}, "workers must be a whole number from 1"),
+        ({"workers": None}, "workers must be a whole number from 1"),
         ({"workers": 2}, "mpiexec -n 2"),
     ],
 )
 def test_bad_options_are_named(options, message):
     with pytest.raises(pebblpy.InputError, match=message):
         pebblpy.solve(Leaves(1), **options)
+
+
+def test_options_may_be_numpys_unsigned_integers():
+    options = dict.fromkeys(["best", "seed", "cluster_size"], np.uint32(2))
+    result = pebblpy.simulate(Leaves(1, 2, 3), pebblpy.Machine(np.uint32(5), 0.01), **options)
+    assert (result.status, len(result.solutions)) == ("optimal", 2)
 
 
 def test_a_serial_plain_solve_starts_neither_mpi_nor_numba():

@@ -10,7 +10,7 @@ import numpy as np
 
 import pebblpy
 from pebblpy import InputError
-from pebblpy.checks import check_choice, check_number, check_whole
+from pebblpy.checks import as_python, check_choice, check_number, check_whole
 from pebblpy.units import parse_duration
 
 from .best import BestStates
@@ -60,7 +60,7 @@ class Limits:
     def from_keywords(cls, keywords: Mapping[str, Any]) -> "Limits":
         """From those that are `Keywords` and not None."""
         known = keywords.keys() & Keywords.__annotations__
-        given = {name: keywords[name] for name in known if keywords[name] is not None}
+        given = {name: as_python(keywords[name]) for name in known if keywords[name] is not None}
         if "time_limit" in given:
             given["time_limit"] = parse_duration(given["time_limit"])
         return cls(**given)

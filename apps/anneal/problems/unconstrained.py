@@ -72,7 +72,7 @@ class MaxCut(Formulation[list[Hashable]]):
 
 def sherrington_kirkpatrick(n: int, seed: int | None = None) -> Qubo:
     """The spin glass ``-sum(J[i, j] s[i] s[j] for i < j)``, with J normal of variance 1 / n."""
-    check_whole("n", n, 1, MOST_SK_SPINS)
+    check_whole("n", n, 1, MOST_SK_SPINS, required=True)
     couplings = np.triu(np.random.default_rng(seed).normal(size=(n, n)), 1)
     couplings /= -np.sqrt(n)
     return Qubo(dimod.BQM(couplings, "SPIN"))
