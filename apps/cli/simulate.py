@@ -12,7 +12,7 @@ from . import kinds, options
 from .bundles import with_options
 from .display import percentage
 from .shell import open_shell
-from .solve import result_fields, search_keywords, summary
+from .solve import search_keywords, summary
 
 PROBE_SECONDS = 2.0
 
@@ -55,7 +55,7 @@ def simulate(
         name = f"Simulation of {source.title}"
         shell.save(report, lambda: pebblpy.report_page(result, name))
         busy = result.statistics.busy_share
-        fields = result_fields(result, loaded)
+        fields = result.to_dict(loaded.show)
         fields |= {"simulated": True, "node_seconds": cost, "busy_share": busy}
         heading = (
             f"A simulation, with --node-seconds {cost:g} --seed {keywords['seed']}. "

@@ -64,8 +64,9 @@ def solve(
 
         def keep(solutions: Sequence[pebblpy.Solution[Any]]) -> None:
             assert output
-            fields = {"status": "running", "value": solutions[0].value if solutions else None}
-            save(output, to_json({**fields, "solutions": _shown(solutions, loaded)}))
+            value = solutions[0].value if solutions else None
+            shown = [solution.to_dict(loaded.show) for solution in solutions]
+            save(output, to_json({"status": "running", "value": value, "solutions": shown}))
 
         keywords["time_limit"] = max(seconds_allowed - set_up, 0.0)
         keywords["progress"] = shell.display.search_progress
@@ -75,16 +76,11 @@ def solve(
         result = replace(result, seconds=set_up + result.seconds)
 
         if shell.is_root:
-            fields = result_fields(result, loaded)
+            fields = result.to_dict(loaded.show)
             shell.save(output, lambda: to_json(fields))
             shell.save(report, lambda: pebblpy.report_page(result, source.title))
             shell.show(fields, summary(result, fields["solutions"]))
         shell.finish(result.status)
-
-
-def result_fields(result: pebblpy.Result[Any], loaded: kinds.Loaded) -> dict[str, Any]:
-    fields = replace(result, solutions=result.solutions[:1]).to_dict()
-    return fields | {"solutions": _shown(result.solutions, loaded)}
 
 
 def summary(result: pebblpy.Result[Any], solutions: list[dict[str, Any]]) -> str:
@@ -106,7 +102,3 @@ def summary(result: pebblpy.Result[Any], solutions: list[dict[str, Any]]) -> str
 def _text(solution: Any) -> str:
     plain = plain_data(solution)
     return plain if plain and isinstance(plain, str) else to_json(plain)
-
-
-def _shown(solutions: Sequence[pebblpy.Solution[Any]], loaded: kinds.Loaded) -> list[Any]:
-    return [{"value": value, "solution": loaded.show(solution)} for value, solution in solutions]
