@@ -165,3 +165,7 @@ def read_model(path):
     if any("\N{NO-BREAK SPACE}" in name for name in highs.getLp().col_names_):
         raise pebblpy.InputError(f"{path}: HiGHS takes its no-break spaces for parts of names")
     return highs
+
+
+if __name__ == "__main__":
+    raise SystemExit(__doc__)  # it says how to run this

@@ -146,3 +146,7 @@ def two_opt(distances):
                 end = start + 1 + gains.argmax()
                 tour[start : end + 1], improved = tour[end : start - 1 : -1], True
     return tour[:-1].tolist()
+
+
+if __name__ == "__main__":
+    raise SystemExit(__doc__)  # it says how to run this
