@@ -102,7 +102,7 @@ def duration(seconds: float) -> str:
 
 def _outlook(forecast: pebblpy.Forecast) -> str:
     done, left = f"{int(100 * forecast.share_done)}% done", duration(forecast.seconds_left)
-    low, high = duration(forecast.low), duration(forecast.high)
+    low, high = duration(round(forecast.low, 1)), duration(forecast.high)
     return f"{done}, {left} left" + (f" ({low} to {high})" if low != high else "")
 
 

@@ -54,11 +54,19 @@ SLICE_SECONDS, STEP_SECONDS = 0.005, 0.001
 log = logging.getLogger("pebblpy")
 
 
+class _DeafRepository(Repository):
+    """For breadth-first order, which meets a probe's deep solutions too late to prune by them."""
+
+    def offer(self, value: float, solution: object) -> None:
+        pass
+
+
 class Forecaster:
     def __init__(self, rank: "Rank", resumed_nodes: int) -> None:
         self._rank = rank
         self._resumed_nodes = resumed_nodes
-        self._repository = Repository(rank.problem, rank.options)
+        repository = _DeafRepository if rank.explorer.order == "breadth" else Repository
+        self._repository = repository(rank.problem, rank.options)
         self._random = Random(rank.options.seed)
         self._outlook = Outlook()
         self._now = Mark(0.0, 0, math.inf, -math.inf)

@@ -15,6 +15,8 @@ SPEED_ERROR = 0.2
 """The error, in natural logarithms, of taking the nodes to come to be as fast as the last ones."""
 LUCK_ERROR = 9.0
 """One waiting time is within this factor of another like it, four times in five."""
+NEAR_MISS = 1e-10
+"""A gap this small, as a share of the value, is luck and not a weakness of the bound."""
 PROBES_KEPT = 8
 MARK_RESOLUTION = 0.1
 
@@ -84,7 +86,8 @@ class Outlook:
         """
         gap = now.cutoff - now.bound
         closing = 0 < 10 * gap < self.improvement(now, share=0.01) < math.inf
-        return now.nodes * math.ceil(gap) if closing else math.inf
+        nearly_closed = 0 < gap < NEAR_MISS * abs(now.cutoff)
+        return now.nodes * math.ceil(gap) if closing or nearly_closed else math.inf
 
     def _earlier(self, now: Mark, share: float) -> Mark:
         first = self._marks[0].seconds

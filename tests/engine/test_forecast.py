@@ -10,6 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import pebblpy
+from pebblpy.forecast.outlook import Mark, Outlook, Sounding
 from pebblpy.forecast.probe import Probe
 from pebblpy.forecast.sampling import Pick, thin
 from pebblpy.search.choice import explorer_for
@@ -61,6 +62,26 @@ class FullTree(Budget):
 
     def branch(self, depth):
         return [depth + 1] * 2 * (depth < self.budget)
+
+
+class SolvedAtLeaves(Budget):
+    """Breadth-first, nothing is pruned before the last level."""
+
+    def initial_solutions(self):
+        return ()
+
+    def root(self):
+        return 0, 0
+
+    def bound(self, node):
+        return node[1]
+
+    def solutions(self, node):
+        return [(node[1], None)] * (node[0] == self.budget)
+
+    def branch(self, node):
+        depth, spent = node
+        return [(depth + 1, spent + cost) for cost in self.costs if depth < self.budget]
 
 
 class Spoiling(Budget):
@@ -142,6 +163,14 @@ def test_a_forecast_holds_in_every_order_and_costs_its_share(order):
     assert moments[-1].forecast is None
 
 
+def test_a_breadth_first_forecast_does_not_count_on_deep_solutions():
+    result, moments = watched(
+        SolvedAtLeaves(10), node_seconds=2e-4, order="breadth", forecast_share=0.1
+    )
+    forecast = next(moment.forecast for moment in moments if moment.nodes > result.nodes / 4)
+    assert 0.05 < forecast.share_done < 0.4
+
+
 @pytest.mark.parametrize(("ranks", "cluster_size"), [(3, 64), (8, 4)])
 def test_a_forecast_counts_the_nodes_of_every_rank(ranks, cluster_size):
     assert_foreseen(*watched(Budget(17), ranks, 3e-4 * ranks, cluster_size=cluster_size), 0.3)
@@ -207,6 +236,15 @@ def test_there_is_no_forecast_without_a_callback_or_a_share():
     for keywords in ({}, {"progress": print, "forecast_share": 0}):
         result = pebblpy.simulate(Budget(12), pebblpy.Machine(1, 1e-3), **keywords)
         assert not any(moment.forecast for moment in result.statistics.history)
+
+
+@pytest.mark.parametrize(("value", "by_luck"), [(10**14, True), (1000, False)])
+def test_a_near_miss_of_the_bound_is_expected_to_close_by_luck(value, by_luck):
+    outlook, now = Outlook(), Mark(seconds=1, nodes=1000, cutoff=value, bound=value - 9)
+    outlook.note(now._replace(seconds=0, nodes=0))
+    outlook.probed.append(Sounding(now, left=1e12, hoped_left=1e12, error=0.1))
+    seconds = outlook.forecast(now, whole_values=True).seconds_left
+    assert seconds == pytest.approx(9 if by_luck else 1e9)
 
 
 def test_an_endless_search_is_promised_no_end():

@@ -104,8 +104,12 @@ def test_a_model_answers_when_the_probe_cannot_and_weighs_by_its_range(monkeypat
     monkeypatch.setattr("pebblpy.apps.hardness.estimates.probe.short_run", lambda *_: (None, own))
     assert estimate(Budget(40), 1, FixedModel(400, 2)).seconds == pytest.approx(200)
     assert 100 < estimate(Budget(40), 1, FixedModel(400, 20)).seconds < 110
+    assert estimate(Budget(40), 1, FixedModel(40, 1.5)).seconds < 60
     assert estimate(Budget(40), 1, FixedModel(2, 1.1)) == own
     assert estimate(Budget(40), 1, FixedModel(70, 1.1, longest=60)) == own
+    (foreign := FixedModel(70, 2)).features = ("run_log_nodes", "qubo_density")
+    with pytest.raises(pebblpy.InputError, match=r"another kind of problem.*qubo_density"):
+        estimate(Budget(40), 1, foreign)
 
 
 def test_a_trained_model_does_not_shorten_a_search_beyond_its_runs(tmp_path):

@@ -13,6 +13,7 @@ from ... import knapsack, mma
 from ...qubo.exact.problem import ExactProblem
 
 MOST_ROWS, MOST_COLUMNS = 2000, 256
+PREFIXES = "mma_", "knapsack_", "qubo_"
 
 
 def instance_features(problem: pebblpy.BaseProblem[Any]) -> dict[str, float]:

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 PROBING_SHARE = 0.3
 """The rest is a real search, which finds the incumbent and the speed."""
 FEATURE_SECONDS = 1.0
+PROBE_BIAS = 2
+"""On some families, short probes are too long by such a factor, which a model should correct."""
 LARGE_POOL = 1000
 RESHAPING = ("best", "within_abs", "within_rel", "cutoff", "gap", "order")
 """The keywords that make a search another than the one that `collect` timed."""
@@ -60,7 +62,7 @@ def estimate(
     """
     seconds = parse_duration(time_limit)
     if model:
-        _check_model(model, keywords)
+        _check_model(model, problem, keywords)
         seconds = max(seconds - FEATURE_SECONDS, seconds / 2)
     _, own = short_run(problem, seconds, **keywords)
     if not model or own.finished or pebblpy.signalled():
@@ -73,16 +75,27 @@ def estimate(
 
     learnt = pebblpy.on_root(keywords.get("comm"), ask)
     # A model takes an instance that is harder than all it has seen for the hardest of them.
-    if own.low > learnt.seconds or min(own.seconds, learnt.seconds) >= model.longest(learnt.solver):
+    longest = model.longest(learnt.solver)
+    beyond = own.low > min(longest, PROBE_BIAS * learnt.high)
+    if beyond or min(own.seconds, learnt.seconds) >= longest:
         log.info("The model is left out, since this search looks longer than those it knows.")
         return own
     return _pooled(own, learnt)
 
 
-def _check_model(model: "HardnessModel", keywords: dict[str, Any]) -> None:
+def _check_model(
+    model: "HardnessModel", problem: pebblpy.BaseProblem[Any], keywords: dict[str, Any]
+) -> None:
+    from .kind_features import PREFIXES, instance_features
+
     if "run_log_nodes" not in model.features:
         raise pebblpy.InputError(
             "the model was not trained on exact searches, as `pebblpy hardness collect` times them"
+        )
+    of_a_kind = [name for name in model.features if name.startswith(PREFIXES)]
+    if of_a_kind and instance_features(problem).keys().isdisjoint(of_a_kind):
+        raise pebblpy.InputError(
+            f"the model was trained on another kind of problem: this one has no {of_a_kind[0]}"
         )
     if given := [name for name in RESHAPING if keywords.get(name)]:
         raise pebblpy.InputError(f"a model knows only default searches, so leave out {given[0]}")
