@@ -34,14 +34,16 @@ SECTIONS = {
     "xorsat": "benchmark_xorsat.py",
     "exact": "benchmark_exact.py",
     "formulations": "benchmark_formulations.py",
-    "estimates": "benchmark_estimate.py",
     "uses": "benchmark_uses.py",
 }
 SLOW_SECTIONS = {
+    "estimates": "benchmark_estimate.py",
+    "past-runs": "benchmark_past_runs.py",
     "gumbel": "benchmark_gumbel.py",
     "hardness": "benchmark_hardness.py",
     "sat": "sat_study.py --plot docs/sat-study.png",
-    "classifier": "benchmark_classifier.py",
+    "classifier": "benchmark_classifier.py accuracy",
+    "classifier-speed": "benchmark_classifier.py rulefit adult scaling prediction",
     "scaling": "benchmark_scaling.py --plot docs/scaling.png",
 }
 

@@ -77,15 +77,12 @@ class Suite:
 
 
 def score(settings: dict[str, Any], split: Split) -> dict[str, float]:
-    classifier = LPBoostClassifier(**settings)
-    cpu = seconds(classifier.fit, split.train, split.train_labels)
+    classifier = LPBoostClassifier(**settings).fit(split.train, split.train_labels)
     return {
         "accuracy": 100 * classifier.score(split.test, split.test_labels),
         "log-loss": log_loss(split.test_labels, classifier.predict_proba(split.test)),
         "rules": len(classifier.rules_),
-        "conditions": classifier.rules_["conditions"].sum(),
         "exact": classifier.result_.proof.startswith("Exact"),
-        "CPU s": cpu,
     }
 
 
@@ -97,39 +94,35 @@ def seconds(
     return clock() - started
 
 
-def show(table: pd.DataFrame) -> None:
-    rows = pd.concat([table, table.mean().to_frame("mean").T]).round(2)
-    print_table(["Table", *rows.columns], rows.itertuples())
-
-
-def leads(suite: Suite, methods: tuple[str, ...], **settings: Any) -> pd.DataFrame:
-    """Our accuracy less each method's, in points."""
-    ours, theirs = suite.cross_validate(**settings), suite.baselines[list(methods)]
-    show(ours.join(theirs))
-    return theirs.rsub(ours["accuracy"], axis=0)
-
-
-def default(suite: Suite) -> Iterator[Check]:
-    lead = leads(suite, (BOOSTING, "RuleFit"))
-    yield Check("mean lead over RuleFit", lead["RuleFit"].mean(), least=1)
-    yield Check("least lead over RuleFit", lead["RuleFit"].min(), least=-3)
-    yield Check("mean lead over boosting", lead[BOOSTING].mean(), least=-0.5)
-
-
-def unlimited(suite: Suite) -> Iterator[Check]:
-    lead = leads(suite, (BOOSTING,), max_rules=None)
-    yield Check("mean lead over boosting", lead[BOOSTING].mean(), least=0)
-
-
-def twelve(suite: Suite) -> Iterator[Check]:
-    lead = leads(suite, SMALL_MODELS, max_rules=12)
-    return (Check(f"mean lead over {name}", lead[name].mean(), least=1.5) for name in SMALL_MODELS)
-
-
-def heuristic(suite: Suite) -> Iterator[Check]:
-    """No exact pricing. Beside `default`, it shows what exactness buys."""
-    leads(suite, (), node_limit=0)
-    return iter(())
+def accuracy(suite: Suite) -> Iterator[Check]:
+    """Without exact pricing too, to show what that buys."""
+    default, theirs = suite.cross_validate(), suite.baselines
+    heuristic = suite.cross_validate(node_limit=0)
+    ours = default["accuracy"]
+    unlimited, twelve = (suite.cross_validate(max_rules=most)["accuracy"] for most in (None, 12))
+    columns = {
+        "Default": ours,
+        "Its rules": default["rules"],
+        "`max_rules=None`": unlimited,
+        "`max_rules=12`": twelve,
+        "`node_limit=0`": heuristic["accuracy"],
+        "Boosting": theirs[BOOSTING],
+        "RuleFit": theirs["RuleFit"],
+    }
+    table = pd.DataFrame(columns)
+    table.loc["**mean**"] = table.mean(skipna=False)
+    print_table(["Table", *table], table.round(1).astype(object).fillna("").itertuples())
+    loss, heuristic_loss = default["log-loss"].mean(), heuristic["log-loss"].mean()
+    print(
+        f"The last pricing was exact in {default['exact'].mean():.0%} of the default fits. Their "
+        f"mean log-loss is {loss:.3f}, and {heuristic_loss:.3f} with `node_limit=0`.\n"
+    )
+    yield Check("Mean lead over RuleFit", (ours - theirs["RuleFit"]).mean(), least=1)
+    yield Check("Least lead over RuleFit", (ours - theirs["RuleFit"]).min(), least=-3)
+    yield Check("Mean lead over boosting", (ours - theirs[BOOSTING]).mean(), least=-0.5)
+    yield Check("The same with `max_rules=None`", (unlimited - theirs[BOOSTING]).mean(), least=0)
+    for name in SMALL_MODELS:
+        yield Check(f"Lead of 12 rules over {name}", (twelve - theirs[name]).mean(), least=1.5)
 
 
 def rulefit(suite: Suite) -> Iterator[Check]:
@@ -146,9 +139,10 @@ def rulefit(suite: Suite) -> Iterator[Check]:
             "ours": seconds(LPBoostClassifier().fit, table, labels),
             "RuleFit": seconds(rival.fit, numbers.to_numpy(float), pd.factorize(labels)[0]),
         }
-    show(measured := pd.DataFrame(times).T)
+    measured = pd.DataFrame(times).T
     ratio = statistics.geometric_mean(measured["RuleFit"] / measured["ours"])
-    yield Check("RuleFit's time over ours, geometric mean", ratio, least=2)
+    span = f"{measured['ours'].min():.1f} to {measured['ours'].max():.1f} s"
+    yield Check(f"RuleFit's time over ours ({span}), geometric mean", ratio, least=2)
 
 
 def adult(suite: Suite) -> Iterator[Check]:
@@ -162,9 +156,9 @@ def adult(suite: Suite) -> Iterator[Check]:
         name: min(seconds(method.fit, table, labels, clock=time.perf_counter) for _ in range(2))
         for name, method in methods.items()
     }
-    print_table(wall, [[f"{each:.2f} s" for each in wall.values()]])
-    yield Check("our time over boosting's", wall["one worker"] / wall["boosting"], most=30)
-    yield Check("speed-up of two workers", wall["one worker"] / wall["two workers"], least=1.6)
+    theirs, one, two = wall.values()
+    yield Check(f"Adult: our {one:.1f} s over boosting's {theirs:.2f} s", one / theirs, most=30)
+    yield Check("Adult: speed-up of two workers", one / two, least=1.6)
 
 
 def generated(rows: int) -> tuple[Any, Any]:
@@ -177,9 +171,12 @@ def generated(rows: int) -> tuple[Any, Any]:
 
 def scaling(_: Suite) -> Iterator[Check]:
     small, large = (seconds(LPBoostClassifier().fit, *generated(n)) for n in (50_000, 500_000))
-    print(f"50,000 rows: {small:.1f} s; 500,000 rows: {large:.1f} s.\n")
-    yield Check("time for ten times the rows", large / small, most=12)
-    yield Check("peak GB", resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6, most=4)
+    yield Check(
+        f"500,000 rows' {large:.0f} s over 50,000 rows' {small:.0f} s", large / small, most=12
+    )
+    yield Check(
+        "Peak GB for that", resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6, most=4
+    )
 
 
 def prediction(suite: Suite) -> Iterator[Check]:
@@ -194,14 +191,13 @@ def prediction(suite: Suite) -> Iterator[Check]:
             seconds(method.fit(train, train_labels).predict, rows)
             for method in (LPBoostClassifier(), HistGradientBoostingClassifier(random_state=0))
         )
-        print(f"{name}: ours {ours:.2f} s, boosting {theirs:.2f} s.\n")
-        yield Check(f"boosting's time over ours, {name}", theirs / ours, least=2)
+        what = (
+            f"Predicting a million rows of {name}: boosting's {theirs:.1f} s over our {ours:.2f} s"
+        )
+        yield Check(what, theirs / ours, least=2)
 
 
-PARTS = {
-    part.__name__: part
-    for part in (default, unlimited, twelve, heuristic, rulefit, adult, scaling, prediction)
-}
+PARTS = {part.__name__: part for part in (accuracy, rulefit, adult, scaling, prediction)}
 
 
 def main() -> None:
@@ -217,10 +213,8 @@ def main() -> None:
     warnings.simplefilter("ignore")
     with threadpool_limits(1):
         LPBoostClassifier().fit(*generated(100))  # loads the compiled code
-        for name in arguments.parts or PARTS:
-            print(f"Part `{name}`:\n")
-            if checks := [check.row() for check in PARTS[name](suite)]:
-                print_table(["What", "Measured", "Target"], checks)
+        checks = [check for name in arguments.parts or PARTS for check in PARTS[name](suite)]
+    print_table(["What", "Measured", "Target"], (check.row() for check in checks))
 
 
 if __name__ == "__main__":

@@ -14,6 +14,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 import psutil
+from reporting import Row, print_table, verdict
 
 import pebblpy
 from pebblpy.apps.mma import DominanceMMA, random_instance, write_instance
@@ -113,12 +114,11 @@ def whole_process(*words: object, **options) -> tuple[float, float]:
     return time.perf_counter() - started, peak / 1e6
 
 
-def under(target: float, unit: str, what: str, figure: float) -> str:
-    verdict = ", missed" if figure >= target else ""
-    return f"| {what} | {figure:.3g} {unit} | under {target} {unit}{verdict} |"
+def under(target: float, unit: str, what: str, figure: float) -> Row:
+    return what, f"{figure:.3g} {unit}", verdict(f"under {target} {unit}", figure < target)
 
 
-def throughput(scratch: Path) -> Iterator[str]:
+def throughput(scratch: Path) -> Iterator[Row]:
     mma = "mma", write_mma(scratch / "long.txt", *LONG_RUN)
     samples = []
     for _ in range(3):
@@ -128,15 +128,15 @@ def throughput(scratch: Path) -> Iterator[str]:
     serial, *parallel = map(statistics.median, zip(*samples, strict=True))
     for name, seconds in zip(WAYS, parallel, strict=True):
         what, share = f"{name}, against two serial runs of {serial:.1f} s", serial / seconds / 2
-        yield f"| Throughput of {what} | {share:.0%} | at least 90%{', missed' * (share < 0.9)} |"
+        yield f"Throughput of {what}", f"{share:.0%}", verdict("at least 90%", share >= 0.9)
     machine = pebblpy.Machine(2, node_seconds=serial / alone[0]["nodes"])
     predicted = pebblpy.simulate(
         DominanceMMA(random_instance(*LONG_RUN), heuristic=None), machine
     ).seconds
-    yield f"| That 2-rank run: simulated, and real | {predicted:.2f} s, {parallel[0]:.2f} s | |"
+    yield "That 2-rank run: simulated, and real", f"{predicted:.2f} s, {parallel[0]:.2f} s"
 
 
-def start_up(scratch: Path) -> Iterator[str]:
+def start_up(scratch: Path) -> Iterator[Row]:
     small = "solve", "mma", write_mma(scratch / "small.txt", 300, 6, 6, 1)
     for what, words, target in ("`--help`", ["--help"], 0.4), ("A small `solve mma`", small, 1.5):
         seconds = statistics.median(whole_process(*words)[0] for _ in range(5))
@@ -148,7 +148,7 @@ def start_up(scratch: Path) -> Iterator[str]:
     yield under(400, "MB", "Peak memory for MMA on 4,601 rows by 72 features", peak)
 
 
-def idleness(scratch: Path) -> Iterator[str]:
+def idleness(scratch: Path) -> Iterator[Row]:
     job = start("solve", f"{HERE}:Tree", 0, 0, 8, 6, "--json", ranks=3)
     time.sleep(2.5)
     ranks = [process for process in job.children(recursive=True) if not process.children()]
@@ -160,7 +160,7 @@ def idleness(scratch: Path) -> Iterator[str]:
     yield under(5, "%", "Share of a core that an idle rank uses", busiest)
 
 
-def stopping(scratch: Path) -> Iterator[str]:
+def stopping(scratch: Path) -> Iterator[Row]:
     mma = ["mma", write_mma(scratch / "endless.txt", 3000, 20, 8, 1)]
     published, ramp_up = [*mma, "--method", "published"], [f"{HERE}:EndlessRampUp", 0]
     cases = (mma, 1), (mma, 4), (published, 4), (ramp_up, 4)
@@ -174,7 +174,7 @@ def stopping(scratch: Path) -> Iterator[str]:
         yield under(10, "s", f"End of the job after {event}", seconds)
 
 
-def checkpoints(scratch: Path) -> Iterator[str]:
+def checkpoints(scratch: Path) -> Iterator[Row]:
     wide, options = Tree(2, children=1000), {"order": "breadth", "checkpoint": scratch / "million"}
     with timing(SearchCheckpoint, "save") as writing:
         history = pebblpy.solve(wide, node_limit=1001, **options).statistics.history
@@ -208,12 +208,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))
     chosen = parser.parse_args().only
-    print("| What | Measured | Target |\n|---|---|---|")
     with tempfile.TemporaryDirectory() as scratch:
         solve("mma", write_mma(Path(scratch) / "warm.txt", 20, 2, 2, 1))
-        for name in chosen:
-            for row in parts[name](Path(scratch)):
-                print(row, flush=True)
+        rows = (row for name in chosen for row in parts[name](Path(scratch)))
+        print_table(["What", "Measured", "Target"], rows)
 
 
 if __name__ == "__main__":

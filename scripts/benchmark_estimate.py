@@ -1,129 +1,23 @@
-"""Compare the live forecast and `estimate` with the true time. It needs a quiet machine."""
+"""Compare the live forecast and `estimate` with the true time.
+
+It needs a quiet machine, and takes about half an hour.
+"""
 
 import argparse
 import math
 import statistics
 import sys
 from collections.abc import Callable, Iterator
-from functools import partial
+from itertools import count, islice
 from typing import Any, NamedTuple
 
-import dimod
-import numpy as np
-from numpy.random import Generator
 from reporting import print_table, verdict
+from search_families import FAMILIES, Family, Problem
 
 import pebblpy
-from pebblpy.apps import knapsack, mma
-from pebblpy.apps.anneal.problems.unconstrained import Qubo
-from pebblpy.apps.hardness.estimates.probe import estimate
-from pebblpy.apps.qubo.exact import exact_problem
+from pebblpy.apps.hardness import estimate
 
-Problem = pebblpy.BaseProblem[Any]
-
-
-def wide_mma(random: Generator, size: int) -> Problem:
-    return _mma(random, random.random((200, size)) < 0.4, random.exponential(size=200))
-
-
-def categorical_mma(random: Generator, size: int) -> Problem:
-    features = random.integers(3, size=(900, size // 3, 1)) == np.arange(3)
-    return _mma(random, features.reshape(900, -1), np.ones(900))
-
-
-def uneven_mma(random: Generator, size: int) -> Problem:
-    """Some features are rare, and some are common."""
-    features = random.random((2000, size)) < random.uniform(0.05, 0.6, size)
-    return _mma(random, features, random.random(2000) ** 2)
-
-
-def clustered_mma(random: Generator, size: int) -> Problem:
-    """The rows are noisy copies of twenty."""
-    features = (random.random((20, size)) < 0.5).repeat(60, axis=0)
-    return _mma(random, features ^ (random.random(features.shape) < 0.3), random.random(1200))
-
-
-def _mma(random: Generator, features: Any, weights: Any) -> Problem:
-    labels = random.random(len(weights)) < 0.5
-    surplus = weights[labels].sum() / weights[~labels].sum()
-    return mma.DominanceMMA(mma.Instance(features, labels, weights * np.where(labels, 1, surplus)))
-
-
-def logarithmic_knapsack(random: Generator, size: int) -> Problem:
-    weights = random.integers(1, 10**7, size)
-    return _knapsack(weights, 10**7 * np.log1p(weights / 10**7))
-
-
-def cubic_knapsack(random: Generator, size: int) -> Problem:
-    weights = random.integers(1, 10**7, size)
-    return _knapsack(weights, weights * (1 + (weights / 10**7) ** 2))
-
-
-def two_line_knapsack(random: Generator, size: int) -> Problem:
-    """Pisinger's multiple strongly correlated class."""
-    weights = random.integers(1, 10**6, size)
-    return _knapsack(weights, weights + np.where(weights % 6, 200_000, 300_000))
-
-
-def _knapsack(weights: Any, values: Any) -> Problem:
-    return knapsack.Knapsack(knapsack.Instance(weights.sum() // 2, weights, values.astype(int)))
-
-
-def hopfield_qubo(random: Generator, size: int) -> Problem:
-    patterns = random.choice([-1, 1], (size, 3 * size))
-    return _qubo(-patterns @ patterns.T, "SPIN")
-
-
-def laplace_qubo(random: Generator, size: int) -> Problem:
-    return _qubo(random.laplace(size=(size, size)) * (random.random((size, size)) < 0.4), "SPIN")
-
-
-def plain_cut_qubo(random: Generator, size: int) -> Problem:
-    return _qubo(random.random((size, size)) < 0.15, "SPIN")
-
-
-def dense_binary_qubo(random: Generator, size: int) -> Problem:
-    return _qubo(random.normal(size=(size, size)), "BINARY")
-
-
-def _qubo(matrix: Any, vartype: str) -> Problem:
-    upper = np.triu(matrix, k=vartype == "SPIN").astype(float)
-    return exact_problem(Qubo(dimod.BQM(upper, vartype)))
-
-
-class Case(NamedTuple):
-    family: Callable[[Generator, int], Problem]
-    size: int
-    seed: int
-
-    def __str__(self) -> str:
-        return f"{self.family.__name__.replace('_', ' ')}, {self.size}, seed {self.seed}"
-
-    def problem(self) -> Problem:
-        return self.family(np.random.default_rng(self.seed), self.size)
-
-
-KNAPSACKS = [
-    Case(logarithmic_knapsack, 680, 9),
-    Case(logarithmic_knapsack, 720, 5),
-    Case(logarithmic_knapsack, 750, 3),
-    Case(cubic_knapsack, 700, 3),
-    Case(cubic_knapsack, 730, 2),
-    Case(two_line_knapsack, 470, 8),
-]
-"""Their times vary too much for a size to set them, so these were picked for their length."""
-GROWING = {
-    wide_mma: (120, 1.12),
-    categorical_mma: (45, 1.08),
-    uneven_mma: (45, 1.08),
-    clustered_mma: (50, 1.08),
-    hopfield_qubo: (95, 1.04),
-    laplace_qubo: (100, 1.04),
-    plain_cut_qubo: (100, 1.04),
-    dense_binary_qubo: (135, 1.04),
-}
-"""The first size of each, and the factor by which it grows until its runs are long enough."""
-SHORTEST, RUNS_PER_FAMILY = 5, 2
+SHORTEST, RUNS_PER_FAMILY = 5, 4
 
 
 class Guess(NamedTuple):
@@ -149,33 +43,28 @@ NO_GUESS = Guess(0, 0, 0)
 
 class Outcome(NamedTuple):
     seconds: float
-    nodes: int
     overhead: float
     live: Guess
     halfway: Guess
     probed: Guess
 
 
-def long_runs(longest: float) -> Iterator[tuple[Case, pebblpy.Result[Any]]]:
-    solve = partial(pebblpy.solve, progress=lambda _: None, time_limit=longest)
-    for case in KNAPSACKS:
-        if (result := solve(case.problem())).status == "optimal":
-            yield case, result
-    for family, (size, growth) in GROWING.items():
-        found = 0
-        for seed in range(20):
-            result = solve((case := Case(family, round(size), seed)).problem())
-            if result.status != "optimal":
-                size /= growth**2
-            elif result.seconds < SHORTEST:
-                size *= growth ** (1 + (result.seconds < 2) + (result.seconds < 0.5))
-            else:
-                yield case, result
-                if (found := found + 1) == RUNS_PER_FAMILY:
-                    break
+def outcomes_of(family: Family, longest: float, first_seed: int) -> Iterator[Outcome]:
+    """Of ever larger instances. Only the true time decides which count."""
+    size = float(family.first_size)
+    pebblpy.solve(family.problem(size, first_seed), time_limit=1)  # imports and compiles
+    for seed in count(first_seed):
+        problem = family.problem(size, seed)
+        result = pebblpy.solve(problem, progress=lambda _: None, time_limit=longest)
+        print(f"{family}, {size:.0f}, seed {seed}: {result.seconds:.1f} s", file=sys.stderr)
+        if result.status == "optimal" and result.seconds >= SHORTEST:
+            outcome = measure(family.problem(size, seed), result)
+            print("   ", *outcome[2:], f"{outcome.overhead:.1%}", sep="; ", file=sys.stderr)
+            yield outcome
+        size *= family.growth ** (1 if result.status == "optimal" else -4)
 
 
-def measure(case: Case, result: pebblpy.Result[Any]) -> Outcome:
+def measure(problem: Problem, result: pebblpy.Result[Any]) -> Outcome:
     seconds, history = result.seconds, result.statistics.history
 
     def live_at(share: float) -> Guess:
@@ -185,13 +74,11 @@ def measure(case: Case, result: pebblpy.Result[Any]) -> Outcome:
         times = ahead.seconds_left, ahead.low, ahead.high
         return Guess(*((moment.seconds + left) / seconds for left in times))
 
-    found = estimate(case.problem(), time_limit=seconds / 10)
+    found = estimate(problem, time_limit=seconds / 10)
     probed = Guess(found.seconds / seconds, found.low / seconds, found.high / seconds)
     overhead = result.statistics.ranks[0].forecasting / seconds
     known = found.seconds < math.inf
-    return Outcome(
-        seconds, result.nodes, overhead, live_at(0.1), live_at(0.5), probed if known else NO_GUESS
-    )
+    return Outcome(seconds, overhead, live_at(0.1), live_at(0.5), probed if known else NO_GUESS)
 
 
 def report(outcomes: list[Outcome]) -> None:
@@ -212,19 +99,22 @@ def report(outcomes: list[Outcome]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--longest", type=float, default=30, help="longer runs are left out")
-    longest = parser.parse_args().longest
-    for family in wide_mma, cubic_knapsack, laplace_qubo:  # imports and compilation are not timed
-        pebblpy.solve(Case(family, 60, 0).problem(), time_limit=0.5)
-    outcomes = []
-    for case, result in long_runs(longest):
-        outcomes.append(o := measure(case, result))
-        print(case, f"{o.seconds:.1f} s", o.live, o.halfway, o.probed, sep="; ", file=sys.stderr)
+    parser.add_argument("--longest", type=float, default=150, help="longer runs are left out")
+    parser.add_argument("--seed", type=int, default=0, help="the first of each family")
+    arguments = parser.parse_args()
+    outcomes = [
+        outcome
+        for family in FAMILIES
+        for outcome in islice(
+            outcomes_of(family, arguments.longest, arguments.seed), RUNS_PER_FAMILY
+        )
+    ]
     report(outcomes)
     seconds, overheads = [o.seconds for o in outcomes], [o.overhead for o in outcomes]
     print(
-        f"The {len(outcomes)} runs took {min(seconds):.1f} to {max(seconds):.0f} s, and forecasts "
-        f"took {min(overheads):.1%} to {max(overheads):.1%}."
+        f"The {len(outcomes)} runs took {min(seconds):.1f} to {max(seconds):.0f} s, with a median "
+        f"of {statistics.median(seconds):.0f} s. Forecasts took {min(overheads):.1%} to "
+        f"{max(overheads):.1%} of a run."
     )
 
 

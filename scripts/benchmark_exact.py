@@ -8,7 +8,6 @@ import argparse
 import csv
 import re
 import statistics
-import time
 from collections.abc import Iterator
 from typing import Any
 
@@ -16,7 +15,7 @@ import dimod
 import highspy
 import networkx as nx
 import numpy as np
-from reporting import DATA, print_table, verdict
+from reporting import DATA, print_table, timed, verdict
 from scipy import sparse
 
 import pebblpy
@@ -32,9 +31,10 @@ LEAST_SPEED_UP = 2
 
 def solve(formulation: Formulation[Any], cap: float, heuristic: str | None = "auto") -> Any:
     """The result, and the seconds with those of building the problem."""
-    started = pebblpy.clock()
-    result = pebblpy.solve(exact_problem(formulation, heuristic), time_limit=cap)
-    return result, pebblpy.clock() - started
+    seconds, result = timed(
+        lambda: pebblpy.solve(exact_problem(formulation, heuristic), time_limit=cap)
+    )
+    return result, seconds
 
 
 def linearised(formulation: Formulation[Any]) -> tuple[Any, ...]:
@@ -62,9 +62,7 @@ def time_highs(formulation: Formulation[Any], cap: float, optimum: float) -> flo
     highs.changeColsIntegrality(bits, np.arange(bits), np.ones(bits, np.uint8))
     lowest = np.full(len(limits), -np.inf)
     highs.addRows(len(limits), lowest, limits, rows.nnz, rows.indptr, rows.indices, rows.data)
-    started = time.perf_counter()
-    highs.run()
-    seconds = time.perf_counter() - started
+    seconds, _ = timed(highs.run)
     if highs.getModelStatus() != highspy.HighsModelStatus.kOptimal:
         return cap
     assert round(abs(highs.getObjectiveValue() + offset)) == abs(optimum)

@@ -6,9 +6,11 @@ random samples as the annealer has reads.
 
 import argparse
 import time
+from itertools import chain
 
 import networkx as nx
 import numpy as np
+from reporting import print_table
 from scipy import optimize, sparse
 from scipy.spatial.distance import pdist, squareform
 from sklearn.cluster import KMeans
@@ -39,16 +41,12 @@ def random_start(problem, rng):
     return list(nx.utils.pairwise(order))
 
 
-def row(measure, target, *cells):
-    print("|", " | ".join([measure, target, *cells, *[""] * (4 - len(cells))]), "|", flush=True)
-
-
 def clustering():
     wine = load_wine().data
     for name, points in ("iris", load_iris().data), ("wine", wine), ("scaled wine", scale(wine)):
         reference = KMeans(3, n_init=10, random_state=0).fit(points).inertia_
         excess = four_ways(KMeansClustering(points, 3), 0) / reference - 1
-        row(f"k-means objective over scikit-learn's, {name}", "2%", *map("{:.2%}".format, excess))
+        yield f"k-means objective over scikit-learn's, {name}", "2%", *map("{:.2%}".format, excess)
 
 
 def edit_distance(count):
@@ -62,15 +60,15 @@ def edit_distance(count):
         exact.append(values == nx.graph_edit_distance(*graphs))
         theirs.append(time.process_time() - started - ours[-1])
     shares = map("{:.0%}".format, np.mean(exact, axis=0))
-    row(f"edit distance equals networkx's, {count} pairs of 8 nodes", "95%", *shares)
-    row("times faster than networkx, in total", "10", f"{sum(theirs) / sum(ours):.0f}")
+    yield f"edit distance equals networkx's, {count} pairs of 8 nodes", "95%", *shares
+    yield "times faster than networkx, in total", "10", f"{sum(theirs) / sum(ours):.0f}"
 
     values = []
     for seed in range(10):
         graphs = [nx.gnp_random_graph(20, 0.2, 2 * seed + i) for i in (0, 1)]
         values.append(four_ways(EditDistance(*graphs), seed))
     means = map("{:.1f}".format, np.mean(values, axis=0))
-    row("mean edit distance, 10 pairs of 20 nodes", "", *means)
+    yield "mean edit distance, 10 pairs of 20 nodes", "", *means
 
 
 def tree_weights(kind, rng, order=20):
@@ -120,9 +118,9 @@ def trees(count):
             unrepaired.append(needs_no_repair(problem, seed))
         name = f"{count} trees of 20 nodes, degree 3, {kind} weights"
         worst = map("{:.2%}".format, np.max(excess, axis=0).round(9) + 0)
-        row(f"{name}: worst excess over the optimum", "5%", *worst)
+        yield f"{name}: worst excess over the optimum", "5%", *worst
         shares = f"{np.mean(feasible):.0%}", f"{np.mean(unrepaired):.0%} of reads, unrepaired"
-        row(f"{name}: feasible", "100%", *shares)
+        yield f"{name}: feasible", "100%", *shares
 
 
 def needs_no_repair(problem, seed):
@@ -137,11 +135,9 @@ def main():
     parser.add_argument("--pairs", type=int, default=40, help="pairs of 8-node graphs")
     parser.add_argument("--trees", type=int, default=10, help="trees of each kind")
     arguments = parser.parse_args()
-    row(*COLUMNS)
-    print("|---" * len(COLUMNS) + "|")
-    clustering()
-    edit_distance(arguments.pairs)
-    trees(arguments.trees)
+    print_table(
+        COLUMNS, chain(clustering(), edit_distance(arguments.pairs), trees(arguments.trees))
+    )
 
 
 if __name__ == "__main__":

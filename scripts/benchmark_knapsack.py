@@ -6,11 +6,10 @@ import itertools
 import math
 import statistics
 from collections.abc import Sequence
-from time import perf_counter
 
 import highspy
 import numpy as np
-from reporting import DATA, print_table
+from reporting import DATA, print_table, timed
 
 import pebblpy
 from pebblpy.apps.knapsack import CLASSES, Instance, Knapsack, random_instance, read_instance
@@ -22,9 +21,8 @@ LIMIT = 2
 
 def time_pebblpy(instance: Instance, limit: float) -> tuple[float, pebblpy.Result[tuple[int, ...]]]:
     """The seconds to a proof, with presolve, or infinity."""
-    started = pebblpy.clock()
-    result = pebblpy.solve(Knapsack(instance), time_limit=limit)
-    return pebblpy.clock() - started if result.status == "optimal" else math.inf, result
+    seconds, result = timed(lambda: pebblpy.solve(Knapsack(instance), time_limit=limit))
+    return seconds if result.status == "optimal" else math.inf, result
 
 
 def time_highs(instance: Instance, limit: float, optimum: float | None) -> float:
@@ -39,9 +37,7 @@ def time_highs(instance: Instance, limit: float, optimum: float | None) -> float
     highs.changeColsIntegrality(size, items, ones.astype(np.uint8))
     highs.changeColsCost(size, items, -np.array(instance.values, float))
     highs.addRow(0, float(instance.capacity), size, items, np.array(instance.weights, float))
-    started = perf_counter()
-    highs.run()
-    seconds = perf_counter() - started
+    seconds, _ = timed(highs.run)
     packing = np.flatnonzero(np.array(highs.getSolution().col_value) > 0.5).tolist()
     if optimum is not None and instance.weight_of(packing) <= instance.capacity:
         assert instance.value_of(packing) <= optimum, "HiGHS found a better solution"

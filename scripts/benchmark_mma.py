@@ -12,7 +12,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from reporting import DATA, print_table, verdict
+from reporting import DATA, print_table, timed, verdict
 
 import pebblpy
 from pebblpy.apps.mma import (
@@ -71,10 +71,9 @@ def run_baseline(program: Path, path: Path) -> Run:
 
 def run_ours(method: type[DominanceMMA | PublishedMMA], instance: Instance) -> Run:
     """The time includes building the problem, but not compiling."""
-    started = pebblpy.clock()
-    result = pebblpy.solve(method(instance))
+    seconds, result = timed(lambda: pebblpy.solve(method(instance)))
     assert result.status == "optimal" and result.value is not None
-    return Run(result.value, result.nodes, pebblpy.clock() - started)
+    return Run(result.value, result.nodes, seconds)
 
 
 def fastest(run: Callable[[], Run]) -> Run:

@@ -9,13 +9,15 @@ import json
 import subprocess
 import sys
 import time
+from collections.abc import Iterator
 from pathlib import Path
 
 import pybnb
+from reporting import ROOT, Row, print_table, verdict
 
 import pebblpy
 
-sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "examples"))
+sys.path.insert(0, str(ROOT / "examples"))
 from knapsack import Knapsack
 from knapsack_compiled import CompiledKnapsack
 
@@ -100,19 +102,16 @@ def rate_on(ranks: int, form: str, order: str, clock: str) -> float:
     return json.loads(subprocess.run(command, check=True, capture_output=True).stdout)
 
 
-def print_table(clock: str) -> None:
+def compared(clock: str) -> Iterator[Row]:
     whole = {form: search(form, "depth", 25) for form in NODES}
     assert len(set(whole.values())) == 1, f"the three forms search different trees: {whole}"
-    print("| Form | Order | Ranks | Nodes a second | pybnb | Ratio | Target |")
-    print("|---|---|---|---|---|---|---|")
     for order, ranks in ("depth", 1), ("best", 1), ("depth", 2):
         theirs = rate_on(ranks, "pybnb", order, clock)
         targets = {"plain": 2, "compiled": 100} if order == "depth" else {"plain": 2}
         for form, target in targets.items():
             ours = rate_on(ranks, form, order, clock)
-            verdict = f"{target}x{', missed' * (ours < target * theirs)}"
-            figures = f"{ours:,.0f} | {theirs:,.0f} | {ours / theirs:,.1f}x"
-            print(f"| {form} | {order} | {ranks} | {figures} | {verdict} |", flush=True)
+            figures = f"{ours:,.0f}", f"{theirs:,.0f}", f"{ours / theirs:,.1f}x"
+            yield form, order, ranks, *figures, verdict(f"{target}x", ours >= target * theirs)
 
 
 def main() -> None:
@@ -121,7 +120,8 @@ def main() -> None:
     parser.add_argument("--rate", nargs=2, metavar=("FORM", "ORDER"), help="print just this rate")
     arguments = parser.parse_args()
     if not arguments.rate:
-        print_table(arguments.clock)
+        header = "Form", "Order", "Ranks", "Nodes a second", "pybnb", "Ratio", "Target"
+        print_table(header, compared(arguments.clock))
         return
     measured = rate(*arguments.rate, arguments.clock)
     if pebblpy.launcher_rank() == 0:

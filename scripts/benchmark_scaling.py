@@ -10,7 +10,10 @@ import json
 import subprocess
 import sys
 import time
+from collections.abc import Iterator
 from pathlib import Path
+
+from reporting import Row, print_table, verdict
 
 import pebblpy
 from pebblpy.apps.mma import PublishedMMA, random_instance
@@ -95,9 +98,7 @@ def serial_of(variant: str, serials: dict) -> dict:
     return serials[variant.partition(",")[0]]
 
 
-def print_table(runs: dict, serials: dict) -> None:
-    print("| Search | Ranks | Node | Seconds | Efficiency | Target | Tree growth |")
-    print("|---|---|---|---|---|---|---|")
+def rows(runs: dict, serials: dict) -> Iterator[Row]:
     for (ranks, cost, variant), run in runs.items():
         serial = serial_of(variant, serials)
         assert run["value"] == serial["value"]
@@ -105,11 +106,9 @@ def print_table(runs: dict, serials: dict) -> None:
         growth = run["nodes"] / serial["nodes"] - 1
         target = None if "no ramp-up" in variant else EFFICIENCY_TARGETS[ranks, cost]
         met = target and efficiency >= target and growth < GROWTH_TARGET
-        verdict = f"{target:.0%}, {'met' if met else 'missed'}" if target else ""
-        print(
-            f"| {variant} | {ranks:,} | {cost:g} s | {run['seconds']:,.1f} "
-            f"| {efficiency:.1%} | {verdict} | {growth:+.1%} |"
-        )
+        judged = verdict(f"{target:.0%}", met) if target else ""
+        figures = f"{run['seconds']:,.1f}", f"{efficiency:.1%}", judged, f"{growth:+.1%}"
+        yield variant, f"{ranks:,}", f"{cost:g} s", *figures
 
 
 def plot(runs: dict, serials: dict, path: Path) -> None:
@@ -159,7 +158,8 @@ def main() -> None:
     cost = f"{message['seconds'] * 1e6:.0f} µs"
     trees = " and ".join(f"{serial['nodes']:,} nodes ({v})" for v, serial in serials.items())
     print(f"Simulation of {trees}, with {cost} to send or receive a message.\n")
-    print_table(runs, serials)
+    header = "Search", "Ranks", "Node", "Seconds", "Efficiency", "Target", "Tree growth"
+    print_table(header, rows(runs, serials))
     return plot(runs, serials, arguments.plot) if arguments.plot else None
 
 

@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 from mixed_graphs import write_graphs
-from reporting import print_table, verdict
+from reporting import Row, print_table, verdict
 
 from pebblpy.apps import hardness, knapsack, mma
 from pebblpy.apps.anneal import read_formulation
@@ -19,8 +19,6 @@ from pebblpy.apps.hardness import GENERATORS, Annealers, ExactSearch, HardnessMo
 from pebblpy.apps.hardness.models.portfolio import par10
 from pebblpy.apps.hardness.uses.parameters import Space
 from pebblpy.apps.qubo.exact import exact_problem
-
-Row = tuple[str, str, str]
 
 ANNEALERS = ("auto", "pt", "sa:num_sweeps=2000")
 """On these graphs `sb`, and `sa` with 200 sweeps, have over twice the PAR10 of any of them."""

@@ -1,6 +1,6 @@
 """What the benchmarks share: where the public data lies, and tables in Markdown."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -10,15 +10,16 @@ ROOT = Path(__file__).resolve().parents[1]
 DATA = ROOT.parent / "shared" / "data"
 
 T = TypeVar("T")
+Row = Sequence[object]
 
 
-def print_table(header: Iterable[str], rows: Iterable[Iterable[Any]]) -> None:
-    """Each row is printed as soon as it has been measured."""
+def print_table(header: Iterable[str], rows: Iterable[Row]) -> None:
+    """Each row is printed as soon as it has been measured. A short one gets empty cells."""
     names = list(header)
     print("|", " | ".join(names), "|")
     print("|" + "---|" * len(names))
     for row in rows:
-        print("|", " | ".join(map(str, row)), "|", flush=True)
+        print("|", " | ".join([*map(str, row), *[""] * (len(names) - len(row))]), "|", flush=True)
     print()
 
 
