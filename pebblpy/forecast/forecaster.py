@@ -7,7 +7,7 @@ search is the same with and without, and a resumed one is forecast like any othe
 import logging
 import math
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, partial
 from random import Random
 from typing import TYPE_CHECKING
 
@@ -36,6 +36,8 @@ REPLAY_SHORTFALL, FARTHEST_SHORTFALL = 0.2, 64
 """Replays fall short by this power of the nodes left over those seen, a ratio taken up to this."""
 REPLAY_ERROR = 0.5
 """In natural logarithms too, for each factor of 8 between the nodes seen and the nodes left."""
+REPLAY_ESTABLISHED = 20
+"""A replay that fitted after so many nodes goes on until a probe can take its place."""
 SLOW = 3000
 """Nodes a second. Below this, probes are long in coming, and many expansions are on record."""
 FEWEST_PROBED_NODES = 100
@@ -139,12 +141,23 @@ class Forecaster:
         hope = self._outlook.improvement(at)
         if self._rank.repository.cutoff == math.inf:  # a probe's solutions are seldom good
             hope = max(hope, (at.cutoff - at.bound) / 2)
-        self._outlook.replayed = replayed = _replay(at, picks, sample, hope)
+        self._outlook.replayed = replayed = self._replay(at, picks, sample, hope)
         affordable = self._allowance(self._rank.seconds) * self._speed() >= FEWEST_PROBED_NODES
         if not affordable and (replayed or sample.expanded < FEWEST_PROBED_NODES):
             self._probing = None
         elif self._can_probe and not self._probing and all(pick.node is not None for pick in picks):
             self._probing = self._probe(at, picks, hope)
+
+    def _replay(self, at: Mark, picks: list[Pick], sample: Sample, hope: float) -> Sounding | None:
+        last = None if self._outlook.probed else self._outlook.replayed
+        established = last is not None and last.at.nodes >= self._resumed_nodes + REPLAY_ESTABLISHED
+        nodes_under = partial(replayed_nodes, picks, sample.expansions, despite_stalls=established)
+        if (left := nodes_under(at.cutoff)) == math.inf:
+            return None
+        hoped = nodes_under(at.cutoff - hope) if hope else left
+        error = REPLAY_ERROR * max(math.log(left / sample.expanded, 8), 1)
+        scale = min(max(left / sample.expanded, 1), FARTHEST_SHORTFALL) ** REPLAY_SHORTFALL
+        return Sounding(at, scale * left, scale * min(hoped, left), error)
 
     def _probe(self, at: Mark, picks: list[Pick], hope: float) -> Iterator[int]:
         rank, own, explorer = self._rank, self._repository, self._explorer
@@ -189,12 +202,3 @@ class Forecaster:
     @cached_property
     def _explorer(self) -> Explorer:
         return explorer_for(copy_for_probes(self._rank.problem), self._repository, "depth")
-
-
-def _replay(at: Mark, picks: list[Pick], sample: Sample, hope: float) -> Sounding | None:
-    if (left := replayed_nodes(picks, sample.expansions, at.cutoff)) == math.inf:
-        return None
-    hoped = replayed_nodes(picks, sample.expansions, at.cutoff - hope) if hope else left
-    error = REPLAY_ERROR * max(math.log(left / sample.expanded, 8), 1)
-    scale = min(max(left / sample.expanded, 1), FARTHEST_SHORTFALL) ** REPLAY_SHORTFALL
-    return Sounding(at, scale * left, scale * min(hoped, left), error)

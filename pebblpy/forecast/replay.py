@@ -24,13 +24,15 @@ LEAST_GAIN = 0.5
 """Of the mean. A bound that stood still tends to make up for it, and would multiply for ever."""
 
 
-def replayed_nodes(picks: list[Pick], expansions: list[Expansion], cutoff: float) -> float:
+def replayed_nodes(
+    picks: list[Pick], expansions: list[Expansion], cutoff: float, despite_stalls: bool
+) -> float:
     """The expected nodes under the picks. It is infinite if too little is known."""
     seen = [each for each in expansions if each.inherited_bound > -math.inf]
     if not (picks := [pick for pick in picks if pick.bound < cutoff]):
         return 0.0
     step = (cutoff - min(pick.bound for pick in picks)) / STEPS
-    if not 0 < step < math.inf or not _model_fits(seen, cutoff):
+    if not 0 < step < math.inf or not _model_fits(seen, cutoff, despite_stalls):
         return math.inf
     levels: dict[int, list[float]] = defaultdict(lambda: [0.0] * (STEPS + 2))
     for pick in picks:
@@ -59,14 +61,14 @@ def replayed_nodes(picks: list[Pick], expansions: list[Expansion], cutoff: float
     return total
 
 
-def _model_fits(seen: list[Expansion], cutoff: float) -> bool:
+def _model_fits(seen: list[Expansion], cutoff: float, despite_stalls: bool) -> bool:
     """It is far off where bounds often stand still, or a node has many, unequal children."""
     parents = [each for each in seen if each.children > 1]
     if len(parents) < FEWEST_PARENTS:
         return False
     stalled = (b - inherited < (cutoff - inherited) / STEPS / 2 for inherited, _, b, _ in parents)
     children = fmean(each.children for each in parents)
-    return fmean(stalled) <= MOST_STALLED and children <= MOST_CHILDREN
+    return (despite_stalls or fmean(stalled) <= MOST_STALLED) and children <= MOST_CHILDREN
 
 
 def _add(counts: list[float], gap: float, nodes: float) -> None:

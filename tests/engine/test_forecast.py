@@ -84,6 +84,21 @@ class SolvedAtLeaves(Budget):
         return [(depth + 1, spent + cost) for cost in self.costs if depth < self.budget]
 
 
+class Stalling(Budget):
+    """Deep in the tree, the bound stands still at every other level."""
+
+    def root(self):
+        return 0, 0
+
+    def bound(self, node):
+        return node[1]
+
+    def branch(self, node):
+        depth, spent = node
+        costs = (0, 0) if depth >= 6 and depth % 2 == 0 else self.costs
+        return [(depth + 1, spent + cost) for cost in costs]
+
+
 class Spoiling(Budget):
     """It breaks the rule that methods change no node, which a search alone would forgive."""
 
@@ -181,6 +196,13 @@ def test_nodes_too_slow_to_probe_are_replayed(kind):
     result, moments = watched(kind(9, costs=(1, 1.7)), node_seconds=1.0)
     assert_foreseen(result, moments, 0.3)
     assert result.statistics.ranks[0].forecasting < 0.02 * result.seconds
+
+
+def test_a_replay_goes_on_when_bounds_begin_to_stall():
+    result, moments = watched(Stalling(10, costs=(1, 1.7)), node_seconds=1.0, order="breadth")
+    forecasts = [moment.forecast for moment in moments if 20 < moment.nodes < result.nodes]
+    assert all(forecasts)
+    assert forecasts[-1].share_done > 0.9
 
 
 def test_a_resumed_search_counts_the_earlier_runs(tmp_path):
