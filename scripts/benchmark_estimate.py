@@ -1,6 +1,6 @@
 """Compare the live forecast and `estimate` with the true time.
 
-It needs a quiet machine, and takes about half an hour.
+It needs a quiet machine, and takes about an hour.
 """
 
 import argparse
@@ -99,7 +99,7 @@ def report(outcomes: list[Outcome]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--longest", type=float, default=150, help="longer runs are left out")
+    parser.add_argument("--longest", type=float, default=300, help="longer runs are left out")
     parser.add_argument("--seed", type=int, default=0, help="the first of each family")
     arguments = parser.parse_args()
     outcomes = [

@@ -79,8 +79,11 @@ def weighted_cut_qubo(random: Generator, size: int) -> Problem:
     return _qubo(random.geometric(0.6, (size, size)) - 1, "SPIN")
 
 
-def ternary_qubo(random: Generator, size: int) -> Problem:
-    return _qubo(random.integers(-1, 2, (size, size)), "BINARY")
+def modular_qubo(random: Generator, size: int) -> Problem:
+    """Bits in four groups, with weaker couplings between the groups."""
+    group = np.arange(size) % 4
+    strength = np.where(group == group[:, None], 1, 0.4)
+    return _qubo(random.uniform(-1, 1, (size, size)) * strength, "BINARY")
 
 
 def _qubo(matrix: Any, vartype: str) -> Problem:
@@ -112,5 +115,5 @@ FAMILIES = [
     Family(bipartite_qubo, 103, 1.05),
     Family(long_range_qubo, 126, 1.05),
     Family(weighted_cut_qubo, 112, 1.05),
-    Family(ternary_qubo, 160, 1.04),
+    Family(modular_qubo, 180, 1.03),
 ]
