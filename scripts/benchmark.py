@@ -1,6 +1,6 @@
 """Run the benchmarks, one after another, and write their tables into docs/performance.md.
 
-Name sections to run only those. Without names it runs all but the slow ones, in about an hour.
+Name sections to run only those. Without names it runs all but the slow ones.
 It needs the extras "all" and "peers", the public data in ../shared, g++, and a quiet machine.
 """
 
