@@ -123,9 +123,10 @@ def test_an_empty_problem_has_the_value_zero(problem):
     assert problem.solve("sa").value == 0
 
 
-def test_the_target_and_the_progress_are_in_the_problems_own_sense():
-    seen = []
-    answer = MaxCut(nx.cycle_graph(8)).solve("sa", target=8, num_reads=10**6, progress=seen.append)
+@pytest.mark.parametrize("target", [8, np.uint8(8)])
+def test_the_target_and_the_progress_are_in_the_problems_own_sense(target):
+    seen, problem = [], MaxCut(nx.cycle_graph(8))
+    answer = problem.solve("sa", target=target, num_reads=10**6, progress=seen.append)
     assert (answer.status, answer.value, seen[-1]) == ("target", 8, 8)
 
 

@@ -81,10 +81,10 @@ class Formulation(ABC, Generic[SolutionT]):
 
     def energy_at(self, value: float) -> float | None:
         """The model's energy at a solution of this value, or None if the value does not tell."""
-        return self.sign * value
+        return self.sign * float(value)
 
     def reaches(self, value: float, target: float) -> bool:
-        return bool(reaches(self.sign * value, self.sign * target))
+        return bool(reaches(self.sign * value, self.sign * float(target)))
 
     def model_for(self, sampler: dimod.Sampler) -> "dimod.BQM | dimod.BinaryPolynomial":
         """The form of the model that suits this sampler."""
