@@ -56,6 +56,28 @@ class BaseProblem(Generic[SolutionT]):
         """What makes two solutions the same one. It also orders ties in an enumeration."""
         return solution
 
+    def checked_solution(self, value: float, solution: Any) -> tuple[float, SolutionT]:
+        """Check a solution that this search did not find, such as one given in ``start``.
+
+        Parameters
+        ----------
+        value : float
+            The value that is claimed for it.
+        solution : object
+            The solution, in any form that a user might give.
+
+        Returns
+        -------
+        tuple
+            Its true value, and the solution in the form that the search would give it.
+
+        Raises
+        ------
+        InputError
+            If it is not feasible.
+        """
+        return value, solution
+
     def exchange(self, received: Sequence[Any]) -> Any:
         """Take what other ranks have shared, and return data to share with them, or None."""
         return None
