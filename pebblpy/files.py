@@ -1,11 +1,15 @@
 """Reading input files, and replacing output files without ever leaving half of one."""
 
+import bz2
 import gzip
+import io
+import lzma
 import os
+import re
 import secrets
 import tempfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any, BinaryIO
@@ -16,18 +20,62 @@ PathLike = str | os.PathLike[str]
 
 
 @contextmanager
+def _open_zipped(path: PathLike, mode: str, encoding: str | None) -> Iterator[IO[Any]]:
+    """The one file in a zip archive."""
+    import zipfile
+
+    try:
+        with zipfile.ZipFile(path) as archive:
+            # macOS adds a folder of its own to every archive.
+            names = [name for name in archive.namelist() if not re.search("^__MACOSX/|/$", name)]
+            if len(names) != 1:
+                raise OSError(f"the archive holds {len(names):,} files; unpack the one to read")
+            try:
+                file = archive.open(names[0])
+            except RuntimeError as error:  # it is encrypted, or packed in an unknown way
+                raise OSError(error) from None
+            with file:
+                yield file if "b" in mode else io.TextIOWrapper(file, encoding)
+    except zipfile.BadZipFile as error:
+        raise OSError(error) from None
+
+
+_OPENERS: dict[str, Callable[..., Any]] = {
+    ".gz": gzip.open,
+    ".bz2": bz2.open,
+    ".xz": lzma.open,
+    ".lzma": lzma.open,
+    ".zip": _open_zipped,
+}
+_OTHER_ARCHIVES = (".7z", ".lz4", ".rar", ".tar", ".tgz", ".z", ".zst")
+
+
+def unpacked_name(path: PathLike) -> str:
+    """A file's name without its compression's suffix: ``a.csv`` for ``data/a.csv.bz2``."""
+    path = Path(path)
+    return path.stem if path.suffix.lower() in _OPENERS else path.name
+
+
+def format_suffix(path: PathLike) -> str:
+    """The suffix under the compression's, in lower case: ``.csv`` for ``a.CSV.gz``."""
+    return Path(unpacked_name(path)).suffix.lower()
+
+
+@contextmanager
 def open_input(path: PathLike, mode: str = "rb", encoding: str | None = None) -> Iterator[IO[Any]]:
-    """A file, gzipped if its name ends in .gz. A failure to read it is an `InputError`."""
-    opener: Any = gzip.open if Path(path).suffix.lower() == ".gz" else open
+    """A file, unpacked as its suffix says. A failure to read it is an `InputError`."""
+    if (suffix := format_suffix(path)) in _OTHER_ARCHIVES:
+        raise InputError(f"{path}: a {suffix} file must be unpacked first")
+    opener = _OPENERS.get(Path(path).suffix.lower(), open)
     try:
         with opener(path, mode, encoding=encoding) as file:
             yield file
-    except (OSError, EOFError, zlib.error) as error:
+    except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
         raise InputError(f"{path}: {getattr(error, 'strerror', None) or error}") from None
 
 
 def read_text(path: PathLike, encoding: str = "UTF-8", advice: str = "save it as UTF-8") -> str:
-    """The text of a file, gzipped if its name ends in .gz, with lines ending in \\n.
+    """The text of a file, unpacked as its suffix says, with lines ending in \\n.
 
     `advice` ends the message about a file in another encoding.
     """
