@@ -14,7 +14,7 @@ NO_LABEL = GAPS - {"NA", "N/A", "n/a", "null"}
 WRONG_COLUMN = "if the class is in another column, name it with --target"
 
 
-def class_labels(column: Column, warn: Warn) -> NDArray[np.object_]:
+def class_labels(column: Column, warn: Warn, merge: bool | None = None) -> NDArray[np.object_]:
     cells = column.cells
     _check_present(cells, column.notation.missing, warn)
     first, count = cells.spellings[0], len(cells.spellings)
