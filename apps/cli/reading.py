@@ -28,6 +28,9 @@ def _options(
     header_line: Annotated[
         int | None, Option(metavar="N", help="The line that names the columns, below any title.")
     ] = None,
+    last_line: Annotated[
+        int | None, Option(metavar="N", help="The line on which the table ends, above any notes.")
+    ] = None,
     no_header: Annotated[
         bool, Option("--no-header", help="Call the columns column1, column2 and so on.")
     ] = False,
@@ -39,6 +42,10 @@ def _options(
     ] = None,
     text: Annotated[
         list[str] | None, Option(metavar="COLUMN", help="This column holds categories. Repeatable.")
+    ] = None,
+    merge_labels: Annotated[
+        bool | None,
+        Option("--merge-labels/--keep-labels", help="Whether good and Good. are one class."),
     ] = None,
 ) -> "Reading":
     """The fields of `Reading`, as typer needs to see them."""

@@ -38,6 +38,7 @@ class RowExplanation:
 
 def explain(model: Model, table: Table, rows: Sequence[int] | None = None) -> list[RowExplanation]:
     """Explain these rows, counted from 1. By default all."""
+    table = table.with_empty_rows()
     rows = range(1, len(table) + 1) if rows is None else rows
     for row in rows:
         if not 1 <= row <= len(table):

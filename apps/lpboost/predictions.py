@@ -31,7 +31,7 @@ class Predictions:
 
 def predict(model: Model, table: Table) -> Predictions:
     """The table needs only the columns that the rules read, in any order."""
-    scores = model.scores(model_inputs(model, table))
+    scores = model.scores(model_inputs(model, table.with_empty_rows()))
     probabilities = pd.DataFrame(model.probabilities(scores), columns=model.classes)
     return Predictions(model.winners(scores).tolist(), probabilities)
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -40,10 +40,21 @@ class Column:
     """Gets the text of cells that pandas has converted."""
     declared: Kind | None = None
     """By the file's format or by the user."""
+    is_literal: bool = False
+    """Whether the format marks missing values itself, so that `NA` is a value like any other."""
 
     @cached_property
     def cells(self) -> Cells:
         return Cells.of(self.reread() if self.reread else self.parsed)
+
+    def take(self, rows: NDArray[np.intp]) -> "Column":
+        """These rows, with a missing value for each -1."""
+
+        def taken(values: pd.Series) -> pd.Series:
+            return values.reset_index(drop=True).reindex(rows).reset_index(drop=True)
+
+        reread = self.reread
+        return replace(self, parsed=taken(self.parsed), reread=reread and (lambda: taken(reread())))
 
     def inferred(self, warn: Warn) -> Any:
         """The values, as the kind that they seem to be."""
@@ -64,7 +75,8 @@ class Column:
 
     def categories(self, warn: Warn, known: Collection[str] = ()) -> Any:
         """`known` are categories as a model spells them, which may have come from a DataFrame."""
-        meanings = {cell: cell for cell in self.cells.without(GAPS | self.notation.missing)}
+        missing = self.notation.missing | ({""} if self.is_literal else GAPS)
+        meanings = {cell: cell for cell in self.cells.without(missing)}
         if known and set(known) <= {"True", "False"}:
             truths = {cell: (BOOLEANS | BITS).get(cell.lower()) for cell in meanings}
             meanings |= {cell: str(truth) for cell, truth in truths.items() if truth is not None}

@@ -23,6 +23,10 @@ class Reading:
     """Columns whose values are categories, however much they look like numbers."""
     doubt_points: bool = False
     """Not an option: whether 2.500 needs evidence even where no semicolons suggest commas."""
+    last_line: int | None = None
+    """The line on which the table ends. Lines below it are skipped."""
+    merge_labels: bool | None = None
+    """Whether labels such as ``good`` and ``Good.`` are one class. None refuses such labels."""
 
     def __post_init__(self) -> None:
         if self.decimal not in (None, ".", ","):
@@ -34,5 +38,7 @@ class Reading:
             )
         if self.header_line is not None and self.header_line < 1:
             raise InputError("--header-line counts from 1; if there is none, use --no-header")
+        if self.last_line is not None and self.last_line < 1:
+            raise InputError("--last-line counts from 1")
         if self.header_line and self.no_header:
             raise InputError("--header-line and --no-header contradict each other")

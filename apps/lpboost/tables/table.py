@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from functools import cached_property, partial
 from typing import Any
@@ -12,7 +12,7 @@ import pandas as pd
 
 from pebblpy import InputError
 
-from ..columns import Kind
+from ..columns import Floats, Kind
 from .cells import CellError, spelling
 from .column import Column
 from .labels import class_labels
@@ -29,6 +29,12 @@ class Table:
     lines: Sequence[int]
     """Where each row starts in the file."""
     line_word: str = "line"
+    empty_lines: Sequence[int] = ()
+    """Where the rows with no values are. They are left out, except by `with_empty_rows`."""
+    weights: Floats | None = None
+    """How much each row counts, if the file gives its rows unequal weights."""
+    merge_labels: bool | None = None
+    """As in `Reading`."""
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -46,8 +52,27 @@ class Table:
         """Every column: numbers as floats, text as categories, and booleans."""
         return self._frame({name: self._inferred(name) for name in self.columns})
 
+    def with_empty_rows(self) -> "Table":
+        """The table as a model is applied to it: a row with no values needs a prediction too."""
+        if not self.empty_lines:
+            return self
+        lines = sorted([*self.lines, *self.empty_lines])
+        rows = pd.Index(self.lines).get_indexer(pd.Index(lines))
+        columns = {name: column.take(rows) for name, column in self.columns.items()}
+        return replace(self, columns=columns, lines=lines, empty_lines=(), weights=None)
+
     def split(self, target: str | None = None) -> tuple[pd.DataFrame, pd.Series]:
         """The features, and the labels of `target` (by default the last column) as written."""
+        if self.weights is not None:
+            log.warning(
+                "%s: `split` leaves out the weights; `weighted_split` has them", self.source
+            )
+        return self.weighted_split(target)[:2]
+
+    def weighted_split(
+        self, target: str | None = None
+    ) -> tuple[pd.DataFrame, pd.Series, Floats | None]:
+        """As `split`, and the rows' weights if the file gives any."""
         if len(self.columns) < 2:
             raise InputError(
                 f"{self.source}: found one column only; if there are more, "
@@ -56,8 +81,14 @@ class Table:
         target = self.names[-1] if target is None else self.find([target])[target]
         features = {name: self._inferred(name) for name in self.columns if name != target}
         with self._placing_errors(target):
-            labels = class_labels(self.columns[target], partial(self.warn, target))
-        return self._frame(features), pd.Series(labels, name=target, dtype=object)
+            warn = partial(self.warn, target)
+            labels = class_labels(self.columns[target], warn, self.merge_labels)
+        return self._frame(features), pd.Series(labels, name=target, dtype=object), self.weights
+
+    def check_unweighted(self) -> None:
+        """For a command that cannot give one row more weight than another."""
+        if self.weights is not None:
+            raise InputError(f"{self.source}: its rows have weights, which only `fit` can use")
 
     def select(
         self, kinds: Mapping[str, Kind], levels: Mapping[str, Collection[str]] | None = None
