@@ -29,6 +29,19 @@ def check_choice(name: str, value: Any, choices: Collection[str]) -> None:
         raise InputError(f"{name} must be one of {', '.join(choices)}, not {value!r}")
 
 
+def numbers_below(limit: int, given: Any, noun: str) -> list[int]:
+    """A list, set, array or other collection of numbers that count from 0, as integers."""
+    try:
+        numbers = list(given)
+    except TypeError:
+        raise InputError(f"expected a collection of {noun} numbers, not {given!r}") from None
+    for number in numbers:
+        is_whole = isinstance(number, Real) and not isinstance(number, bool) and number % 1 == 0
+        if not (is_whole and 0 <= number < limit):
+            raise InputError(f"there is no {noun} {number!r}: the {limit:,} of them count from 0")
+    return [int(number) for number in numbers]
+
+
 def check_is_problem(problem: Any) -> None:
     if not isinstance(problem, BaseProblem):
         raise TypeError(f"expected an instance of a pebblpy.Problem subclass, not {problem!r}")

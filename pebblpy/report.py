@@ -23,7 +23,7 @@ STYLE = """
 OUTCOMES = {
     "optimal": "The search finished, and proved its result.",
     "infeasible": "The search finished, and proved that there is no solution.",
-    "gap": "The search stopped at the gap that was asked for.",
+    "gap": "The search finished, and proved its result to within the gap.",
     "time_limit": "The search stopped at its time limit.",
     "node_limit": "The search stopped at its node limit.",
     "memory_limit": "The search stopped at its memory limit.",

@@ -41,7 +41,7 @@ class Forecast:
 
 @dataclass(frozen=True)
 class Progress:
-    """A moment of the search. In parallel, the bound is an estimate from the latest reports."""
+    """A moment of the search. No solution beats `bound`, which in parallel may lag a little."""
 
     seconds: float
     nodes: int

@@ -47,7 +47,7 @@ class Core(NamedTuple):
     fine_weights: Words
     fine_capacity: int
     fine_bits: int
-    value_unit: float
+    value_unit: tuple[float, float]
 
 
 def build_core(items: Scaled, table_states: int) -> tuple[Words, Core]:

@@ -38,7 +38,7 @@ def _settle_centre(core: Core, node: Words, scratch: Words, search: Search) -> i
         if not enumerating(search):
             complete(core, scratch, centre)
         if fits(core, scratch):
-            offer(search, scratch[VALUE] * core.value_unit, scratch[TAKEN:])
+            offer(search, _value(core, scratch[VALUE]), scratch[TAKEN:])
     return 0 if _wanted(core, search, best) else centre
 
 
@@ -48,15 +48,22 @@ def _branch(core: Core, node: Words, item: int, bound: int, search: Search) -> N
         node[FIRST] = item + 1
         beyond = priced_bound(core, load_of(node), node[FREE], item + 1)
         if _wanted(core, search, beyond):
-            push(search, beyond * core.value_unit, node)
+            push(search, _value(core, beyond), node)
     flip(core, node, item)
     node[FREE], node[FIRST] = item, NO_ITEM
     if not enumerating(search):
         # Some optimum never makes a flip while it leaves out a better one.
         node[OWED] = max(node[OWED] if node[OWED] < item else NO_ITEM, core.better_flips[item])
-    push(search, bound * core.value_unit, node)
+    push(search, _value(core, bound), node)
 
 
 @kernel(allocates=False, forceinline=True)
 def _wanted(core: Core, search: Search, bound: int) -> bool:
-    return bound > HOPELESS and promising(search, bound * core.value_unit)
+    return bound > HOPELESS and promising(search, _value(core, bound))
+
+
+@kernel(allocates=False, forceinline=True, error_model="numpy")
+def _value(core: Core, units: int) -> float:
+    """Dividing rounds once, as a solution's value is rounded, where 3 * 0.1 would not be 0.3."""
+    numerator, denominator = core.value_unit
+    return units * numerator / denominator

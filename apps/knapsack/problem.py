@@ -1,12 +1,13 @@
 """Knapsack as a compiled problem."""
 
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, pairwise
 from typing import Any
 
 import numpy as np
 
-from pebblpy import context
+from pebblpy import InputError, context
+from pebblpy.checks import numbers_below
 from pebblpy.compiled import CompiledProblem, Words
 
 from .core import build_core
@@ -28,6 +29,7 @@ class Knapsack(CompiledProblem[Packing]):
 
     sense = "maximize"
     step = staticmethod(step)
+    node_format = 1
 
     def __init__(self, instance: Instance, table_states: int = TABLE_STATES) -> None:
         self.instance = instance
@@ -36,7 +38,7 @@ class Knapsack(CompiledProblem[Packing]):
         self._items = np.array(instance.usable, np.int64)[order]
         self._base = base_node(self._core, items.capacity)
         self.solution_words = len(self._base) - TAKEN
-        self.tolerance = items.tolerance
+        self.tolerance = self._value_error = items.value_error
 
     def root(self) -> Words:
         return self._base
@@ -56,6 +58,20 @@ class Knapsack(CompiledProblem[Packing]):
             yield value, packing
             if not search.seconds_left:
                 return
+
+    def checked_solution(self, value: float, solution: Any) -> tuple[float, Packing]:
+        """Takes any collection of item numbers."""
+        instance = self.instance
+        packing = tuple(sorted(numbers_below(len(instance.weights), solution, "item")))
+        for item, following in pairwise(packing):
+            if item == following:
+                raise InputError(f"item {item} is taken twice. List the items' numbers, from 0")
+        if (excess := instance.weight_of(packing) - instance.capacity) > 0:
+            raise InputError(f"the items weigh {float(excess):g} more than the capacity")
+        return instance.value_of(packing), packing
+
+    def most_rounding_error(self, value: float) -> float:
+        return self._value_error
 
     def fingerprint(self) -> Any:
         """With the order and the base solution, since nodes are written in terms of those."""

@@ -6,7 +6,7 @@ import numpy as np
 
 from pebblpy.compiled import Words
 
-from .instance import Instance, whole_multiples
+from .instance import MAX_TOTAL_VALUE, Instance, whole_multiples
 
 SUM_BITS = 60
 FLOAT_ERROR = 2.0**-50
@@ -26,9 +26,10 @@ class Scaled(NamedTuple):
     fine_capacity: int
     fine_bits: int
     values: Words
-    value_unit: float
-    tolerance: float
-    """The most by which a sum of values times the unit can miss the exact sum."""
+    value_unit: tuple[float, float]
+    """A numerator and a denominator."""
+    value_error: float
+    """The most by which a sum of values, in that unit, can miss the exact sum rounded once."""
 
 
 def scale(instance: Instance) -> Scaled:
@@ -39,7 +40,12 @@ def scale(instance: Instance) -> Scaled:
     values, value_unit = whole_multiples([instance.values[item] for item in instance.usable])
     total = sum(map(abs, values))
     lost_bits = _excess_bits(total)
-    error = total * FLOAT_ERROR + len(values) * (2**lost_bits - 1)
+    if max(total * value_unit.numerator, value_unit.denominator) <= MAX_TOTAL_VALUE:
+        unit, error = (float(value_unit.numerator), float(value_unit.denominator)), 0.0
+    else:
+        unit = float(value_unit * 2**lost_bits), 1.0
+        gains = sum(value for value in values if value > 0) * value_unit
+        error = float(gains * FLOAT_ERROR + len(values) * (2**lost_bits - 1) * value_unit)
     return Scaled(
         weights=np.array([weight >> fine_bits for weight in weights], np.int64),
         capacity=capacity >> fine_bits,
@@ -47,8 +53,8 @@ def scale(instance: Instance) -> Scaled:
         fine_capacity=capacity % 2**fine_bits,
         fine_bits=fine_bits,
         values=np.array([value >> lost_bits for value in values], np.int64),
-        value_unit=float(value_unit * 2**lost_bits),
-        tolerance=0 if value_unit.denominator == 1 else error * float(value_unit),
+        value_unit=unit,
+        value_error=error,
     )
 
 

@@ -5,7 +5,8 @@ from functools import cache
 from itertools import chain, combinations, islice
 from typing import Any
 
-from pebblpy import BaseProblem, context
+from pebblpy import BaseProblem, InputError, context
+from pebblpy.checks import numbers_below
 
 from ..anneal.finders.finder import Heuristic, Steps
 from .annealer import Annealer
@@ -14,7 +15,8 @@ from .instance import Instance, random_instance
 from .local_search import climbed_covers, distinct, local_search
 from .monomial import Monomial
 
-TOLERANCE = 1e-12
+NOISE = 1e-12
+"""Any sum of many floats may be off by this share, so a bound does not allow for less."""
 MOST_SIMPLE_STARTS = 10_000
 
 
@@ -23,6 +25,7 @@ class MonomialProblem(BaseProblem[Monomial]):
 
     sense = "maximize"
     releases_gil = True
+    node_format = 1
 
     def __init__(
         self, instance: Instance, max_degree: int | None = None, heuristic: Heuristic = None
@@ -30,7 +33,6 @@ class MonomialProblem(BaseProblem[Monomial]):
         self.instance = instance
         self.max_degree = max_degree
         self.covers = Covers(instance, max_degree)
-        self.tolerance = TOLERANCE * self.covers.total_weight
         self._annealer = Annealer(self.covers, heuristic)
 
     def initial_solutions(self) -> Iterator[tuple[float, Monomial]]:
@@ -65,6 +67,22 @@ class MonomialProblem(BaseProblem[Monomial]):
     def identity(self, solution: Monomial) -> int:
         """The covered rows of non-zero weight, one bit each."""
         return self.covers.cover(solution.literals)
+
+    def checked_solution(self, value: float, solution: Any) -> tuple[float, Monomial]:
+        """Takes a `Monomial`, or any collection of literals."""
+        given = solution.literals if isinstance(solution, Monomial) else solution
+        literals = set(numbers_below(2 * self.covers.features, given, "literal"))
+        if any(literal ^ 1 in literals for literal in literals):
+            raise InputError("the monomial has both a feature and its complement")
+        if self.max_degree is not None and len(literals) > self.max_degree:
+            raise InputError(
+                f"the monomial has {len(literals)} literals, and max_degree is {self.max_degree}"
+            )
+        return self.covers.solution(self.covers.cover(literals))
+
+    def most_rounding_error(self, value: float) -> float:
+        error = self.covers.rounding_error
+        return error if error > NOISE * abs(value) else 0
 
     def fingerprint(self) -> Any:
         return self.instance.features, self.instance.labels, self.instance.weights, self.max_degree

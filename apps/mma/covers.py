@@ -1,6 +1,5 @@
 """An instance as the searches see it: sets of rows, and weights that add up exactly."""
 
-import math
 from collections import deque
 from collections.abc import Iterable, Sequence
 from functools import cached_property
@@ -10,10 +9,11 @@ import numpy as np
 from pebblpy.checks import check_whole
 from pebblpy.compiled import Words, kernel
 
-from .bits import WEIGHT_BITS, narrows_to, words_for
+from .bits import narrows_to, words_for
 from .canonical import exclude, intersection
 from .instance import Instance
 from .monomial import Monomial
+from .weights import whole_weights
 
 
 class Covers:
@@ -29,11 +29,9 @@ class Covers:
         features, weights = instance.features[weighty], instance.weights[weighty]
         self.rows, self.features = features.shape
 
-        self.total_weight = float(weights.sum())
-        exponent = math.frexp(self.total_weight)[1] - WEIGHT_BITS
-        self.unit = max(math.ldexp(1.0, exponent), math.ulp(0.0))
         signed = np.where(instance.labels[weighty], weights, -weights)
-        self.weights: Words = np.rint(signed / self.unit).astype(np.int64)
+        whole = whole_weights(features, signed)
+        self.weights, self.unit, self.total_weight, self.rounding_error, self.netted = whole
 
         # A literal that cannot be dropped has a feature of its own, and excludes a row of its own.
         enough = min(self.rows, self.features)

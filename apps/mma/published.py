@@ -1,7 +1,7 @@
 """The method of Eckstein and Goldberg (INFORMS Journal on Computing 24(2), 2012)."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -85,6 +85,11 @@ class PublishedMMA(MonomialProblem, DivisibleProblem[Partition, Monomial]):
                 states = node.states[:feature] + bytes([state]) + node.states[feature + 1 :]
                 if not (search.enumerating and self._repeats(states)):
                     yield Partition(states, value)
+
+    def fingerprint(self) -> Any:
+        """Nodes count in units of weight, which the data alone give unless rows were netted."""
+        data = super().fingerprint()
+        return (*data, self.covers.unit) if self.covers.netted else data
 
     def warm_up(self) -> None:
         super().warm_up()

@@ -1,15 +1,19 @@
-"""Turns numba's pages about a step that it cannot compile into a few lines to act on."""
+"""Refuses a compiled problem that cannot work, in a few lines to act on where numba has pages."""
 
 import linecache
 import re
+import reprlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from numbers import Integral
 from pathlib import Path
 from typing import Any
 
 import numba
+import numpy as np
 
 from ..errors import ProblemError
+from .loop import Words
 
 _ADVICE = {
     "Untyped global name": (
@@ -24,6 +28,19 @@ _ADVICE = {
     "No conversion .* to none": "The step must return nothing: it reports through push and offer",
     "": "Check the types there: data is the tuple from workspace(), and node is an int64 array",
 }
+
+
+def root_of(problem: Any) -> Words:
+    """The root's words. Floats are refused even if whole, as their fractions would be cut later."""
+    root = problem.root()
+    with suppress(TypeError, OverflowError):
+        if all(isinstance(word, Integral | np.bool_) for word in root):
+            return np.array(root, dtype=np.int64)
+    raise ProblemError(
+        f"{type(problem).__name__}.root() must return a row of 64-bit integers, not "
+        f"{reprlib.repr(root)}. Give it dtype=np.int64. To keep floats in a node, return "
+        "floats.view(np.int64), and read them in the step as node.view(np.float64)"
+    )
 
 
 def check_step(problem: Any, data: tuple[Any, ...]) -> None:

@@ -9,6 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ..errors import ProblemError
+from ..ties import default_tolerance
 from .jit import kernel
 
 Words = NDArray[np.int64]
@@ -17,14 +19,16 @@ STATE = np.dtype(
     [
         ("sign", np.float64),
         ("cutoff", np.float64),
-        ("absolute_margin", np.float64),  # a better solution must win by this
-        ("relative_margin", np.float64),  # ... and by this share of its rival's value
+        ("sharp_cutoff", np.float64),  # without the default tolerance
+        ("forgone", np.float64),  # the least bound or cost that has been discarded
+        ("tolerance", np.float64),  # the problem's own, or negative if it has none
         ("telling_cost", np.float64),  # a solution below this may move an enumeration's cutoff
         ("bound", np.float64),  # of the node being expanded
         ("depth", np.int64),  # of the node being expanded
         ("stacked", np.int64),
         ("found", np.int64),
         ("enumerating", np.bool_),
+        ("within_gap", np.bool_),
         ("overflowed", np.bool_),
         ("must_report", np.bool_),
         ("probing", np.bool_),
@@ -44,18 +48,32 @@ class Search(NamedTuple):
     values: NDArray[np.float64]
 
 
+_default_tolerance = kernel(allocates=False, forceinline=True)(default_tolerance)
+
+
 @kernel(allocates=False, forceinline=True)
 def cutoff(search: Search) -> float:
-    """The value that a solution or a bound must strictly beat, with all tolerances applied."""
-    return float(search.state.sign * search.state.cutoff)
+    """The value that a solution or a bound must strictly beat.
+
+    The step may discard all that does not, so the result's bound is then no tighter than this.
+    """
+    state = search.state
+    state.forgone = min(state.forgone, state.sharp_cutoff)
+    return float(state.sign * state.sharp_cutoff)
 
 
 @kernel(allocates=False, forceinline=True)
 def promising(search: Search, value: float) -> bool:
     """Whether a bound or a solution's value beats the cutoff."""
-    if np.isnan(value):
-        raise ValueError("the expansion step computed a bound or a value that is NaN")
-    return bool(search.state.sign * value < search.state.cutoff)
+    state = search.state
+    cost = state.sign * value
+    if cost < state.cutoff:
+        return True
+    if not cost >= state.forgone:
+        if np.isnan(cost):
+            raise ValueError("the expansion step computed a bound or a value that is NaN")
+        state.forgone = cost
+    return False
 
 
 @kernel(allocates=False, forceinline=True)
@@ -88,7 +106,10 @@ def offer(search: Search, value: float, solution: Words) -> None:
     cost = state.sign * value
     if not state.enumerating:
         state.found = 0
-        state.cutoff = cost - max(state.absolute_margin, state.relative_margin * abs(cost))
+        state.cutoff = state.sharp_cutoff = cost - max(state.tolerance, 0.0)
+        if state.tolerance < 0:
+            state.cutoff -= _default_tolerance(cost)
+        state.must_report = state.within_gap
     elif cost < state.telling_cost or 2 * state.found >= len(search.values):
         state.must_report = True
     if state.found == len(search.values):
@@ -104,6 +125,11 @@ def _copy_to_row(words: Words, table: Words, row: int) -> None:
     if len(words) < table.shape[1]:
         raise ValueError("the expansion step passed a child or a solution with too few words")
     for word in range(table.shape[1]):
+        if words[word] % 1 != 0:  # for integers, this compiles to nothing
+            raise ProblemError(
+                "the expansion step passed a child or a solution with a fraction. Words are "
+                "64-bit integers: pass floats as floats.view(np.int64)"
+            )
         table[row, word] = words[word]
 
 
@@ -130,8 +156,8 @@ def run_slice(
 ) -> int:
     """Expand up to `budget` nodes from the stack, and return how many that was.
 
-    It returns early when a solution may move an enumeration's cutoff, since only the repository
-    can tell a duplicate, and when a buffer overflows, with that node back on the stack.
+    It returns early when a solution may move the cutoff of an enumeration or a gap, which the
+    repository works out, and when a buffer overflows, with that node back on the stack.
     A probe follows only last children, as `Explorer.follow_spine` says.
     """
     state = search.state
@@ -141,6 +167,7 @@ def run_slice(
         slot = state.stacked
         state.bound, state.depth = search.bounds[slot], search.depths[slot]
         if state.bound >= state.cutoff:
+            state.forgone = min(state.forgone, state.bound)
             continue
         for word in range(len(node)):
             node[word] = backup[word] = search.nodes[slot, word]

@@ -1,11 +1,11 @@
 """A hub: it keeps a pool of tokens, and uses them to keep its workers busy with good nodes."""
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from operator import attrgetter
 
-from ..search.pool import Pool
+from ..search.pool import Pool, best_bound
 from ..search.repository import Repository
 from .messages import Delivery, FairShare, Nodes, Pullback, Report, Ticket, Token, Tokens
 from .post import Post
@@ -29,6 +29,7 @@ class Load:
 class Hub:
     def __init__(self, post: Post, repository: Repository, by_quality: bool) -> None:
         self._post = post
+        self._repository = repository
         self._by_quality = by_quality
         self.tokens = Pool(repository)
         self.loads = {rank: Load(rank) for rank in post.layout.workers_of(post.rank)}
@@ -40,6 +41,9 @@ class Hub:
         self.expanded = 0
         self.exported = 0
         """Tokens that the cluster has sent to other hubs, less those received from outside."""
+        self.departures: Counter[float] = Counter()
+        """The same since the last survey, in batches, by the best bound in each."""
+        self._closed_at_workers = math.inf
         self._at_workers = len(self.loads)
         post.route({Report: self._on_report, Tokens: self._on_tokens})
 
@@ -49,6 +53,10 @@ class Hub:
 
     def bound(self) -> float:
         return min(self.tokens.bound(), *map(attrgetter("bound"), self.loads.values()))
+
+    def closed_bound(self) -> float:
+        """Of all that the cluster has found or discarded."""
+        return min(self._closed_at_workers, self._repository.closed_bound)
 
     def tick(self) -> None:
         self.tokens.sweep()
@@ -60,6 +68,7 @@ class Hub:
     def donate(self, hub: int, count: int) -> None:
         if tokens := self.tokens.share(count):
             self.exported += len(tokens)
+            self.departures[best_bound(tokens)] += 1
             self._post.transfers["rendezvous"] += len(tokens)
             self._post.send(hub, Tokens(tokens))
 
@@ -87,7 +96,7 @@ class Hub:
             by_keeper[token[2].keeper if isinstance(token[2], Ticket) else None].append(token)
         for keeper, batch in by_keeper.items():
             if keeper is None:
-                self._post.send(load.rank, Nodes(batch, len(batch)))
+                self._post.send(load.rank, Nodes(batch, len(batch), math.inf))
             else:
                 self._post.send(keeper, Delivery(load.rank, batch))
 
@@ -115,6 +124,9 @@ class Hub:
         self.expanded += report.expanded - load.expanded
         self.exported += report.scattered - load.scattered
         load.expanded, load.scattered = report.expanded, report.scattered
+        self._closed_at_workers = min(self._closed_at_workers, report.closed_bound)
+        for departed in report.departed:
+            self.departures[departed] += 1
         self.slice_seconds += (report.slice_seconds - self.slice_seconds) / 16
         for token in report.tokens:
             self.tokens.push(*token)
@@ -126,5 +138,6 @@ class Hub:
 
     def _on_tokens(self, _: int, message: Tokens) -> None:
         self.exported -= len(message.tokens)
+        self.departures[best_bound(message.tokens)] -= 1
         for token in message.tokens:
             self.tokens.push(*token)

@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING, Any
 from ..checkpoint.search import SearchCheckpoint
 from ..errors import InputError
 from ..forecast.forecaster import Forecaster
-from ..result import Result, Statistics, Status
+from ..result import Result, Statistics
+from ..search.proof import final_status
+from ..search.start import checked_start
 from .monitor import Monitor
 from .rendezvous import Census, Survey
 from .termination import Finish, Resume, Stock, TakeStock, Tally, drain
@@ -64,12 +66,13 @@ class Leader:
         outcome: Result[Any] | InputError
         with ExitStack() as cleanup:
             try:
+                start = checked_start(self._rank.problem, self._rank.options.start)
                 resumed = yield from self._open_checkpoint(cleanup)
             except InputError as error:
                 yield from drain()
                 outcome = error
             else:
-                yield from self._start(resumed)
+                yield from self._start(start, resumed)
                 outcome = yield from self._search()
         yield Finish(outcome)
 
@@ -84,10 +87,10 @@ class Leader:
         self._save_at = self._rank.seconds + (wait if nodes else min(wait, FIRST_SAVE_AFTER))
         return nodes is not None
 
-    def _start(self, resumed: bool) -> Script[None]:
+    def _start(self, start: list[tuple[float, Any]], resumed: bool) -> Script[None]:
         rank = self._rank
         started = rank.post.now()
-        for value, solution in rank.options.start:
+        for value, solution in start:
             rank.repository.offer(value, solution)
         for value, solution in () if self._resumed_nodes else rank.problem.initial_solutions():
             rank.repository.offer(value, solution)
@@ -142,6 +145,7 @@ class Leader:
             if rank.seconds < self._survey_at and not at_home_only and layout.ranks > 1:
                 continue
             census: Census = yield Survey(self._fair_share)
+            bound = rank.rendezvous.bound_of_search(census)
             expanded = rank.ramp_up_nodes + census.expanded
             if rank.options.node_limit is not None and expanded >= rank.options.node_limit:
                 rank.stop("node_limit")
@@ -153,7 +157,7 @@ class Leader:
             nodes = self._resumed_nodes + expanded
             if self._forecaster:
                 yield from self._forecaster.advance(nodes, census.bound)
-            self._monitor.observe(rank.seconds, nodes, census.open_nodes, census.bound)
+            self._monitor.observe(rank.seconds, nodes, census.open_nodes, bound)
             interval = min(rank.hub.slice_seconds / 4, SURVEY_EVERY_AT_MOST)
             self._survey_at = rank.seconds + max(interval, SURVEY_EVERY_AT_LEAST)
 
@@ -162,24 +166,15 @@ class Leader:
 
     def _result(self, tally: Tally, stock: Stock) -> Result[Any]:
         rank, repository = self._rank, self._rank.repository
-        status: Status
-        if stock.entries:
-            bound = stock.entries[0].cost
-            short_of_proof = rank.options.gap and stock.forgone < repository.below
-            status, bound = ("gap", stock.forgone) if short_of_proof else ("optimal", bound)
-        else:
-            cutoff = rank.options.cutoff
-            status, bound = "infeasible", math.inf if cutoff is None else repository.sign * cutoff
-        if tally.open_nodes:
-            assert rank.stop_reason
-            status, bound = rank.stop_reason, min(bound, stock.open_bound)
-
+        status = rank.stop_reason if tally.open_nodes else final_status(repository, stock.forgone)
+        assert status
+        bound = min(stock.open_bound, stock.forgone)
         nodes, seconds = self._resumed_nodes + tally.expanded, rank.seconds
         history = self._monitor.close(seconds, nodes, tally.open_nodes, bound)
         by_rank = tuple(sorted(stock.statistics, key=attrgetter("rank")))
         return Result(
             status=status,
-            bound=repository.value(bound),
+            bound=history[-1].bound,
             solutions=repository.solutions(stock.entries),
             nodes=nodes,
             resumed_nodes=self._resumed_nodes,

@@ -29,6 +29,10 @@ class Report(NamedTuple):
     tokens: list[Token]
     pulled: bool
     slice_seconds: float
+    closed_bound: float
+    """Of all that the worker has found or discarded."""
+    departed: list[float]
+    """The best bound in each batch of tokens that it has scattered since its last report."""
 
 
 class Pullback(NamedTuple):
@@ -59,6 +63,8 @@ class Nodes(NamedTuple):
 
     tokens: list[Token]
     dispatched: int
+    forgone: float
+    """No node that was pruned on the way had a lower bound."""
 
 
 class Numbering(NamedTuple):

@@ -6,6 +6,7 @@ from time import perf_counter
 
 from ..options import Options
 from ..result import Forecast, Progress
+from ..search.proof import true_bound
 from ..search.repository import Repository
 
 CALLBACK_EVERY = 0.1
@@ -47,7 +48,7 @@ class Monitor:
     def _moment(self, seconds: float, nodes: int, open_nodes: int, bound: float) -> Progress:
         repository = self._repository
         value = repository.value(repository.best) if repository.best < math.inf else None
-        bound = repository.value(min(bound, repository.best))
+        bound = repository.value(true_bound(repository, bound))
         forecast = self.forecast() if open_nodes else None
         return Progress(seconds, nodes, max(open_nodes, 0), value, bound, forecast)
 

@@ -5,6 +5,8 @@ sums then number both from 0. Donor i and receiver i meet at hub i, so no hub ha
 """
 
 import math
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -27,6 +29,9 @@ class Census(NamedTuple):
     open_nodes: int
     expanded: int
     bound: float
+    closed_bound: float
+    departures: dict[float, int]
+    """How many more batches of tokens with each best bound have left than have arrived."""
     donors: int
     receivers: int
 
@@ -41,12 +46,20 @@ class Survey(Question):
         return rank.rendezvous.count(self.fair_share, below)
 
 
+def _net(counts: Iterable[dict[float, int]]) -> dict[float, int]:
+    total: Counter[float] = Counter()
+    for each in counts:
+        total.update(each)
+    return {bound: count for bound, count in total.items() if count}
+
+
 class Rendezvous:
     def __init__(self, post: Post, hub: Hub) -> None:
         self._post = post
         self._hub = hub
-        self._own = Census(0, 0, math.inf, 0, 0)
+        self._own = Census(0, 0, math.inf, math.inf, {}, 0, 0)
         self._below: dict[int, Census] = {}
+        self._in_transit: dict[float, int] = {}
         self._waiting: dict[int, Need | Surplus] = {}
         post.route(
             {
@@ -63,10 +76,27 @@ class Rendezvous:
         receiver = bool(hub.starving) or self._load() < RECEIVER_BELOW * fair_share
         donor = not receiver and len(hub.tokens) > 0 and self._load() >= fair_share
         held = hub.open_nodes + hub.exported
-        self._own = Census(held, hub.expanded, hub.bound(), donor, receiver)
+        departures, hub.departures = hub.departures, Counter()
+        bounds = hub.bound(), hub.closed_bound()
+        self._own = Census(held, hub.expanded, *bounds, departures, donor, receiver)
         self._below = below
-        nodes, expanded, bounds, donors, receivers = zip(self._own, *below.values(), strict=True)
-        return Census(sum(nodes), sum(expanded), min(bounds), sum(donors), sum(receivers))
+        if not below:
+            return self._own
+        nodes, expanded, bound, closed, moved, *roles = zip(self._own, *below.values(), strict=True)
+        donors, receivers = map(sum, roles)
+        return Census(
+            sum(nodes), sum(expanded), min(bound), min(closed), _net(moved), donors, receivers
+        )
+
+    def bound_of_search(self, census: Census) -> float:
+        """On rank 0, after every survey. It covers the tokens that are between two clusters.
+
+        An arrival may cancel another batch's departure, but only if its own sender was counted
+        while it still held that bound.
+        """
+        if census.departures:
+            self._in_transit = _net([self._in_transit, census.departures])
+        return min(census.bound, census.closed_bound, *self._in_transit)
 
     def pair_up(self, round_: int, census: Census) -> None:
         """On rank 0, after a survey."""

@@ -6,7 +6,7 @@ from itertools import count
 
 from .. import codec
 from ..search.explorer import Explorer
-from ..search.pool import OpenNode
+from ..search.pool import OpenNode, best_bound
 from .messages import Delivery, FairShare, Nodes, Pullback, Report, Ticket, Token, Tokens
 from .post import Post
 
@@ -38,6 +38,7 @@ class Worker:
         self.expanded = 0
         self._received = 0
         self._scattered = 0
+        self._departed: list[float] = []
         self._fair_share = 0.0
         self._asked = False
         self._worked_since_pullback = True
@@ -47,7 +48,7 @@ class Worker:
         self.nodes_between_reports = (
             math.inf if node_limit is None else max(1, node_limit // (16 * post.layout.ranks))
         )
-        self._reported = Report(-1, math.inf, 0, 0, 0, [], False, 0.0)
+        self._reported = Report(-1, math.inf, 0, 0, 0, [], False, 0.0, math.inf, [])
         self._reported_at = post.now()
         self._unreported_slices = 0
         post.route(
@@ -100,6 +101,7 @@ class Worker:
             return self._give(wanted, "release")
         if tokens := self._give(wanted, "scatter"):
             self._scattered += len(tokens)
+            self._departed.append(best_bound(tokens))
             self._post.send(hub, Tokens(tokens))
         return []
 
@@ -149,18 +151,23 @@ class Worker:
             tokens,
             pulled,
             self._slice_seconds,
+            self._explorer.repository.closed_bound,
+            self._departed,
         )
+        self._departed = []
         self._reported_at, self._unreported_slices = self._post.now(), 0
         self._post.send(self._hub, self._reported)
 
     def _on_nodes(self, _: int, message: Nodes) -> None:
         self._received += message.dispatched
+        self._explorer.repository.forgo(message.forgone)
         for bound, depth, data in message.tokens:
             self._explorer.pool.push(bound, depth, self._explorer.unpack(codec.decode(data)))
 
     def _on_delivery(self, _: int, message: Delivery) -> None:
         found = [self.kept.pop(ticket.number, None) for _, _, ticket in message.tokens]
-        self._post.send(message.worker, Nodes([node for node in found if node], len(found)))
+        nodes, forgone = [node for node in found if node], self._explorer.repository.forgone
+        self._post.send(message.worker, Nodes(nodes, len(found), forgone))
 
     def _on_pullback(self, _: int, __: Pullback) -> None:
         self._asked = True

@@ -12,6 +12,10 @@ OpenNode = tuple[float, int, Any]
 """A bound, a depth and the node."""
 
 
+def best_bound(nodes: list[OpenNode]) -> float:
+    return min(node[0] for node in nodes)
+
+
 class Pool:
     """Gives the best bound first, the newest among equals; or breadth-first."""
 

@@ -6,7 +6,7 @@ Inside the engine smaller is better: a *cost* is a value times the problem's sig
 import copy
 import heapq
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from numbers import Rational
 from typing import Any
@@ -15,9 +15,10 @@ from .. import codec
 from ..errors import ProblemError
 from ..options import Options
 from ..problem import BaseProblem
-from ..result import Solution, relative_gap
+from ..result import Solution
+from ..ties import ROUNDING, default_tolerance, on_binary_grid, on_default_grid
+from .edges import edge_of_amount, edge_of_gap, edge_of_share, just_above
 
-ROUNDING = 1e-12
 _FIRST_TRIM = 64
 _SIGNS = {"minimize": 1, "maximize": -1}
 
@@ -64,11 +65,17 @@ class Repository:
         self._options = options
         self.sign = _SIGNS[problem.sense]
         self.enumerating = options.enumerating
+        self._tolerance_at = _own_method(problem, "tolerance_at")
+        self._rounding_error = _own_method(problem, "most_rounding_error")
+        self.gap = options.gap
+        self.given_cutoff = math.inf if options.cutoff is None else self.sign * options.cutoff
 
         self.cutoff = math.inf
         """Nodes are pruned from this bound up."""
+        self.sharp_cutoff = math.inf
+        """The cutoff without the default tolerance, for a step that prunes and does not tell."""
         self.forgone = math.inf
-        """The least bound that has been pruned."""
+        """The least bound or cost of all that has been discarded."""
         self.revision = 0
         self.restart_from([])
 
@@ -93,10 +100,15 @@ class Repository:
             self.add(Entry(cost, identity, _own_copy(solution)))
         elif cost != cost:
             raise ProblemError(f"the solution {solution!r} has the value NaN")
+        elif cost < self.forgone:
+            self.forgone = cost
 
     def add(self, entry: Entry) -> None:
         twin = self._entries.get(entry.identity)
-        if not self._admits(entry.cost) or (twin and twin.cost <= entry.cost):
+        wanted = self._admits(entry.cost) and not (twin and twin.cost <= entry.cost)
+        if not wanted or self.enumerating:  # a list may drop it for one that ties
+            self.forgo(entry.cost)
+        if not wanted:
             return
         self._entries[entry.identity] = entry
         self.revision += 1
@@ -123,6 +135,15 @@ class Repository:
         if bound < self.forgone:
             self.forgone = bound
         return True
+
+    def forgo(self, bound: float) -> None:
+        """Note that something with this bound or cost has been discarded."""
+        self.forgone = min(self.forgone, bound)
+
+    @property
+    def closed_bound(self) -> float:
+        """No solution that this rank has found or discarded costs less."""
+        return min(self.best, self.forgone)
 
     def entries(self) -> list[Entry]:
         """The entries that are still wanted, best first."""
@@ -152,62 +173,72 @@ class Repository:
 
     def tolerance(self, cost: float) -> float:
         """How close another cost must be to this one to tie with it."""
+        if self._tolerance_at:
+            return self._tolerance_at(self.value(cost)) or 0
         if self._problem.tolerance is not None:
-            return self._problem.tolerance
-        return 0 if isinstance(cost, Rational) or math.isinf(cost) else ROUNDING * abs(cost)
+            return self._problem.tolerance or 0  # 0.0 would turn exact costs into floats
+        return 0 if isinstance(cost, Rational) or math.isinf(cost) else default_tolerance(cost)
 
-    def margins(self) -> tuple[float, float]:
-        """The absolute and relative margins by which a solution moves a plain solve's cutoff."""
-        tolerance, gap = self._problem.tolerance, self._options.gap
-        return (0.0, max(gap, ROUNDING)) if tolerance is None else (tolerance, gap)
+    def rounding_error(self, cost: float) -> float:
+        """How far the problem says that its own rounding may have moved a cost."""
+        error = self._rounding_error
+        return (error(self.value(cost)) or 0) if error and abs(cost) < math.inf else 0
 
     def telling_cost(self) -> float:
         """Only a solution below this can move an enumeration's cutoff."""
         return self.kth if self._options.best else self.best
 
     def _admits(self, cost: float) -> bool:
+        if not self.enumerating:
+            return cost < self.best
         return cost < self.below and cost <= self._at_most
 
     def _tie_class(self, cost: float) -> float:
         # Rounding to a grid, unlike "within the tolerance", gives one order on every rank.
-        if not self.tolerance(cost) or math.isinf(cost):
+        if not (tolerance := self.tolerance(cost)) or math.isinf(cost):
             return cost
+        if self._tolerance_at:
+            return on_binary_grid(cost, tolerance)
         if self._problem.tolerance is None:
-            return float(f"{cost:.12e}")
+            return on_default_grid(cost)
         return round(cost / self._problem.tolerance, 0)
 
     def _update_limits(self) -> None:
-        """A wanted solution costs less than `below`, and no more than `_at_most`."""
-        options = self._options
-        if not self.enumerating:
-            self._at_most = math.inf
-            self.below = self.cutoff = self.best - self.tolerance(self.best)
-            if options.gap and math.isfinite(self.best):
-                self.cutoff = min(self.below, _edge_of_gap(self.best, options.gap))
-            return
-        limit = math.inf if options.cutoff is None else self.sign * options.cutoff
-        self.below = limit - self.tolerance(limit)
-        self._at_most = min(self._inclusive_limits())
-        # A bound in floating point may miss an exact cost by a rounding error.
-        padded = self._at_most + ROUNDING * abs(self._at_most)
-        self.cutoff = min(self.below, math.nextafter(padded, math.inf))
-        if self._problem.any_ties and math.isfinite(self.kth):
-            self.cutoff = min(self.cutoff, self.kth - self.tolerance(self.kth))
+        """A solution that counts costs less than `below`, and no more than `_at_most`."""
+        self._at_most = loosest = math.inf
+        to_beat = self.given_cutoff if self.enumerating else self.best
+        self.below = to_beat - self.tolerance(to_beat)
+        if self.enumerating:
+            self._at_most = min(self._inclusive_limits())
+            # A bound in floating point may miss an exact cost by a rounding error.
+            padding = 0 if self._tolerance_at else ROUNDING * abs(self._at_most)
+            loosest = just_above(self._at_most + padding)
+            if self._problem.any_ties:
+                to_beat = min(to_beat, self.kth)
+        elif self.gap and math.isfinite(self.best):
+            loosest = edge_of_gap(self.best, self.gap)
+        self.cutoff = min(self.below, to_beat - self.tolerance(to_beat), loosest)
+        by_default = self._problem.tolerance is None and not self._tolerance_at
+        self.sharp_cutoff = min(to_beat, loosest) if by_default else self.cutoff
 
     def _inclusive_limits(self) -> Iterable[float]:
         yield self.kth + 2 * self.tolerance(self.kth)
-        if math.isfinite(self.best):
-            absolute, relative = self._options.within_abs, self._options.within_rel
-            for slack in (absolute, None if relative is None else relative * abs(self.best)):
-                if slack is not None:
-                    slack = _whole_if_possible(slack)
-                    yield self.best + slack + self.tolerance(abs(self.best) + slack)
+        if not math.isfinite(best := self.best):
+            return
+        options = self._options
+        for edge_of, slack in (
+            (edge_of_amount, options.within_abs),
+            (edge_of_share, options.within_rel),
+        ):
+            if slack is not None:
+                edge = edge_of(best, slack)
+                yield edge + self.tolerance(abs(best) + (edge - best))
 
 
-def _edge_of_gap(cost: float, gap: float) -> float:
-    """The bound that is a gap below a cost, rounded so that its reported gap is no larger."""
-    bound = cost - gap * abs(cost)
-    return bound if relative_gap(cost, bound) <= gap else bound + 2 * math.ulp(cost)
+def _own_method(problem: BaseProblem[Any], name: str) -> Callable[[float], float] | None:
+    """The method, unless the problem only inherits the default one."""
+    is_own = getattr(type(problem), name, None) is not getattr(BaseProblem, name, None)
+    return getattr(problem, name) if is_own else None
 
 
 def _own_copy(solution: Any) -> Any:
@@ -220,8 +251,3 @@ def as_number(value: Any) -> float:
     """A Python number, since NumPy's unsigned and narrow ones wrap around when negated."""
     number: float = value.item() if hasattr(value, "item") else value
     return number
-
-
-def _whole_if_possible(number: float) -> float:
-    """Keeps sums with integer costs exact."""
-    return int(number) if float(number).is_integer() else number

@@ -9,10 +9,11 @@ import numba
 import numpy as np
 
 from ..compiled import CompiledProblem, Search
-from ..compiled.advice import advising_on, check_step
+from ..compiled.advice import advising_on, check_step, root_of
 from ..compiled.jit import pass_quickly
 from ..compiled.loop import STATE, run_slice
 from ..problem import Order
+from ..ties import LARGEST_WHOLE
 from .explorer import Explorer
 from .pool import OpenNode
 from .repository import Repository
@@ -29,14 +30,15 @@ class SlicedExplorer(Explorer):
     def __init__(self, problem: CompiledProblem[Any], repository: Repository, order: Order) -> None:
         super().__init__(repository, order)
         self._problem = problem
-        self._root = np.array(problem.root(), dtype=np.int64)
+        self._root = root_of(problem)
         self._words = len(self._root) - problem.hint_words
         self._node, self._backup = self._root.copy(), self._root.copy()
         self._data = tuple(problem.workspace())
 
         self._state = state = np.zeros(1, STATE)[0]
         state["sign"], state["enumerating"] = repository.sign, repository.enumerating
-        state["absolute_margin"], state["relative_margin"] = repository.margins()
+        state["tolerance"] = -1 if problem.tolerance is None else problem.tolerance
+        state["within_gap"], state["forgone"] = repository.gap > 0, math.inf
         self._search = Search(
             state.view((np.record, STATE)) if numba.config.DISABLE_JIT else state,
             nodes=np.zeros((_FIRST_CAPACITY, len(self._root)), np.int64),
@@ -105,7 +107,8 @@ class SlicedExplorer(Explorer):
 
     def _call(self, budget: int) -> int:
         state, search, repository = self._state, self._search, self.repository
-        state["cutoff"], state["telling_cost"] = repository.cutoff, repository.telling_cost()
+        state["cutoff"], state["sharp_cutoff"] = repository.cutoff, repository.sharp_cutoff
+        state["telling_cost"] = repository.telling_cost()
         state["found"], state["must_report"] = 0, False
         step = self._problem.step
         try:
@@ -116,10 +119,16 @@ class SlicedExplorer(Explorer):
         for slot in range(state["found"]):
             value, words = float(search.values[slot]), search.solutions[slot].copy()
             repository.offer(*self._problem.decode(value, words))
-        repository.prunes(repository.cutoff)  # the step does not say how close to it it pruned
+        self._report_forgone()
         if state["overflowed"]:
             self._grow()
         return count
+
+    def _report_forgone(self) -> None:
+        forgone = float(self._state["forgone"])
+        if LARGEST_WHOLE < abs(forgone) < math.inf and isinstance(self.repository.best, int):
+            forgone = math.nextafter(forgone, -math.inf)  # it stands for any integer near it
+        self.repository.forgo(forgone)
 
     def _calibrate(self, count: int, took: float, seconds: float) -> None:
         """Aim for bursts that fill a slice."""

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 from .. import codec
 from ..errors import ProblemError
 from ..result import Solution
-from ..search.repository import ROUNDING, Repository
+from ..search.repository import Repository
+from ..ties import default_tolerance
 from .outcome import NOISE
 from .walk import Visit, Walk, shortened
 
@@ -36,7 +37,7 @@ def beats(repository: Repository, value: float, bound: float) -> bool:
     """Whether it does so by more than a tie, and more than a rounding error."""
     cost, limit = repository.sign * value, repository.sign * bound
     exact = isinstance(cost, int) and isinstance(limit, int)
-    rounding = 0 if exact else ROUNDING * max(abs(cost), 1)
+    rounding = 0 if exact else default_tolerance(max(abs(cost), 1))
     return cost < limit and limit - cost > max(repository.tolerance(cost), rounding)
 
 

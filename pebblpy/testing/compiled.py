@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from ..compiled import CompiledProblem
+from ..compiled.advice import root_of
 from ..context import speaking_for
 from ..search.sliced import SlicedExplorer
 from .expansion import Child, Expander, Expansion
@@ -21,7 +22,7 @@ class CompiledExpander(Expander):
         self._explorer = SlicedExplorer(problem, self.witness, "depth")
 
     def root(self) -> list[int]:
-        words = [int(word) for word in self.problem.root()]
+        words: list[int] = root_of(self.problem).tolist()
         return words[: len(words) - self.problem.hint_words]
 
     def expand_first_child(self, parent: Any) -> Expansion:

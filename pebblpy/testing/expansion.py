@@ -54,7 +54,7 @@ class Witness(Repository):
 
     def _update_limits(self) -> None:
         if self.enumerating:
-            self.below = self.cutoff = math.inf
+            self.below = self.cutoff = self.sharp_cutoff = math.inf
         else:
             super()._update_limits()
 
