@@ -5,7 +5,7 @@ from unittest.mock import patch
 import pandas as pd
 import pytest
 
-from pebblpy.apps.lpboost.tables.header import HEAD_ROWS
+from pebblpy.apps.lpboost.tables.records import HEAD_ROWS
 from tests.tables.support import refused, values
 
 

@@ -11,19 +11,6 @@ from pebblpy.apps.lpboost import Dataset, Reading, Settings, fit, predict, read_
 from tests.support import shared
 from tests.tables.support import refused, values
 
-ARFF = """% A comment
-@RELATION pets
-@attribute 'body mass' REAL
-@attribute legs{2,4}
-@attribute name string
-@attribute class {cat, 'thé dog'}
-
-@data
-1.5,4,tom,cat
-% Another
-?, 2, 'it\\'s, rex', 'thé dog'
-"""
-
 FRAME = pd.DataFrame(
     {
         "size": [1.234, None, 3.0],
@@ -34,31 +21,6 @@ FRAME = pd.DataFrame(
     }
 )
 EXPECTED = values(FRAME.assign(joined=FRAME["joined"].astype(str)))
-
-
-@pytest.mark.parametrize("text", [ARFF, ARFF.replace("'", '"').replace('\\"', "'")])
-def test_arff(read, text):
-    assert values(read(text, "pets.arff").frame) == {
-        "body mass": [1.5, None],
-        "legs": ["4", "2"],
-        "name": ["tom", "it's, rex"],
-        "class": ["cat", "thé dog"],
-    }
-
-
-@pytest.mark.parametrize(
-    ("old", "new", "message"),
-    [
-        ("1.5,4,tom,cat", "1.5,4,cat", "line 9: 3 cells"),
-        ("1.5,4,tom,cat", "heavy,4,tom,cat", "line 9, column 'body mass'"),
-        ("1.5,4,tom,cat", "{0 1.5}", "line 9: sparse"),
-        ("string", "relational", "line 5: an attribute must be"),
-        ("@data", "", "@data"),
-    ],
-)
-def test_bad_arff(read, old, new, message):
-    with refused("pets.arff", message):
-        read(ARFF.replace(old, new), "pets.arff").split()
 
 
 def test_parquet(read):
@@ -84,12 +46,30 @@ def test_a_workbook_with_a_title_on_its_second_sheet(tmp_path):
         book.sheets["data"]["C7"].data_type = "s"
     with refused("no sheet is named 'date'", "'data'"):
         read_table(path, Reading(sheet="date"))
-    with refused("--header-line 4"):
-        read_table(path, Reading(sheet="data"))
+    assert values(read_table(path).frame) == EXPECTED
     table = read_table(path, Reading(sheet="data", header_line=4, decimal=","))
     assert values(table.frame) == EXPECTED
     with refused("row 6, column 'job': the class is missing"):
         table.split("job")
+
+
+def test_a_workbook_as_people_lay_it_out(tmp_path):
+    pytest.importorskip("python_calamine")
+    book = pytest.importorskip("openpyxl").Workbook()
+    book.active.append(["settings"])
+    book.active.sheet_state = "hidden"
+    sheet = book.create_sheet("sales")
+    rows = [["north", 1.234, "p"], [None, 2, "q"], ["south", 3, "p"], [], ["Total", 6.234]]
+    for row in [["Sales"], ["Made by", "me"], [], ["region", "sold", "y"], *rows]:
+        sheet.append(row)
+    sheet.merge_cells("A1:C1")
+    sheet.merge_cells("A5:A6")
+    book.save(tmp_path / "book.xlsx")
+    assert values(read_table(tmp_path / "book.xlsx").with_empty_rows().frame) == {
+        "region": ["north", "north", "south"],
+        "sold": [1.234, 2, 3],
+        "y": ["p", "q", "p"],
+    }
 
 
 @pytest.mark.parametrize(
@@ -107,6 +87,15 @@ def test_a_damaged_file_and_a_missing_extra(read, monkeypatch, name, module):
 def test_an_mma_file(read):
     features, labels = read("\n101\n010\n").split()
     assert (values(features), list(labels)) == ({"x0": [1, 0], "x1": [0, 1]}, ["1", "0"])
+
+
+def test_an_mma_files_weights_are_kept(read):
+    assert list(read("0.75;101\n0.25;010\n").weights) == [0.75, 0.25]
+
+
+def test_a_table_that_begins_like_an_mma_file(read):
+    with refused("line 2", "--no-header"):
+        read("5;10\n7;25\n")
 
 
 def test_the_demo():

@@ -56,3 +56,14 @@ def test_a_target_by_name(read):
     assert (list(features), list(labels)) == (["x"], ["p", "q"])
     with refused("no column is named 'knid'", "'kind'"):
         read("kind,x\np,1\nq,2\n").split("knid")
+
+
+@pytest.mark.parametrize(
+    "labels", [["good", "GOOD", "good."], ["1", "1.0", "+1"], ["so so", "So so", "so  so"]]
+)
+def test_labels_that_may_be_one_need_an_option(read, labels):
+    text = table("0", *labels, labels[0])
+    with refused("line 4, column 'y'", repr(labels[1]), "--merge-labels", "--keep-labels"):
+        read(text).split()
+    assert list(read(text, merge_labels=True).split()[1]) == ["0", *[labels[0]] * 4]
+    assert list(read(text, merge_labels=False).split()[1]) == ["0", *labels, labels[0]]

@@ -2,153 +2,144 @@
 
 import csv
 import io
-import warnings
+import math
+import re
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import suppress
-from dataclasses import dataclass
-from functools import partial
-from itertools import chain, islice
-from typing import Any
-
-import pandas as pd
+from dataclasses import dataclass, replace
 
 from pebblpy import InputError
 
-from .column import Column
-from .header import HEAD_ROWS, Record, columns_of, read_header, skip_unnamed, tidy
-from .notation import GAPS_AMONG_NUMBERS, Notation, decimal_mark, is_number
+from .body import Body
+from .header import find_header
+from .parsing import parse_columns
 from .reading import Reading
+from .records import Record, columns_of, head_of
+from .separators import DECLARATION, FILLED_LINE, find_separator
 from .table import Table
 
-SEPARATORS = "\t;|,"
-"""The earlier wins a tie, since commas also occur inside numbers."""
-NO_DECIMAL_MARK = "\a"
-"""With this, pandas leaves any cell that has a point or a comma as text."""
+ANY_LINE = re.compile(".*")
 
 
-def read_delimited(source: str, lines: list[str], reading: Reading) -> Table:
-    start = (reading.header_line or 1) - 1
-    separator = reading.separator or _likeliest_separator(lines[start : start + HEAD_ROWS])
-    text = DelimitedText(source, lines, separator)
-    names, rows = read_header(source, text.head(start), reading)
-    return text.table(names, rows[0].line - 1, reading)
+def read_delimited(source: str, text: str, reading: Reading) -> Table:
+    declared = DECLARATION.match(text)
+    first_line = reading.header_line or (2 if declared else 1)
+    end = _after_line(text, reading.last_line) if reading.last_line else len(text)
+    text = text[_after_line(text, first_line - 1) : end]
+    separator = reading.separator or (declared[1] if declared else find_separator(source, text))
+    return DelimitedText(source, text, separator, first_line).with_plain_quotes().table(reading)
+
+
+def _after_line(text: str, line: int) -> int:
+    """The offset of the next line."""
+    offset = 0
+    for _ in range(line):
+        if not (offset := text.find("\n", offset) + 1):
+            return len(text)
+    return offset
 
 
 @dataclass(frozen=True)
 class DelimitedText:
     source: str
-    lines: list[str]
+    text: str
     separator: str
-    quote: str = '"'
-    escape: str | None = None
+    first_line: int
 
-    def head(self, start: int) -> list[Record]:
-        return tidy([record for record, _ in islice(self._records(start), HEAD_ROWS)])
+    def table(self, reading: Reading) -> Table:
+        head = head_of(self._records())
+        header = find_header(self.source, head, reading)
+        body, width = Body(self.source, header), len(header.names)
+        checked = io.BytesIO()
+        for record in body.rows(self._records()):
+            if len(record.cells) != width:
+                self._check_width(record, width, body.lines)
+            checked.write(f"{record.written}\n".encode())
+        lines = set(body.lines[: len(head)])
+        samples = columns_of([record for record in head if record.line in lines], width)[:width]
+        columns = parse_columns(checked.getvalue(), self.separator, samples, reading)
+        return body.table(columns, reading)
 
-    def table(self, names: list[str], start: int, reading: Reading) -> Table:
-        """The rows that follow the first `start` lines."""
-        while not names[-1] and any(names):  # a separator at the end of the header
-            names = names[:-1]
-        body, starts = self._body(len(names), start)
-        samples = columns_of(self.head(start))
-        notation = Notation(
-            frozenset(reading.missing),
-            reading.decimal or decimal_mark(samples),
-            point_is_usual=self.separator != ";" and not reading.doubt_points,
-        )
-        gaps = GAPS_AMONG_NUMBERS | notation.missing
-        positions = range(len(names))
-        numeric = {at for at in positions if all(map(is_number, set(samples[at]) - gaps))}
-        read = partial(self._read, body)
-        parsed = read(
-            usecols=positions,
-            dtype={at: object for at in positions if at not in numeric},
-            na_values=dict.fromkeys(numeric, gaps),
-            decimal=notation.decimal or ("." if notation.point_is_usual else NO_DECIMAL_MARK),
-        )
+    def with_plain_quotes(self) -> "DelimitedText":
+        """With ditto marks quoted, if that gives back whole rows which they had swallowed.
 
-        # Where pandas has met a cell that it cannot convert, it may still have converted others.
-        if mixed := {at for at in numeric if parsed[at].dtype.kind not in "iuf"}:
-            parsed |= read(usecols=mixed, dtype=object)
-            numeric -= mixed
+        Many programs write tabs without any quoting, so there a cell may also begin with a quote.
+        """
+        edge = re.escape(self.separator) + r"\n"
+        rest = r'(?!(?:[^"\t\n]|"")*+" *(?![^\t\n]))[^\t\n]*' if self.separator == "\t" else " *"
+        stray = rf'"(?:(?<![^{edge}]")|(?<=[{edge}] ")){rest}(?![^{edge}])'
+        text, count = re.subn(stray, lambda cell: quoted(cell[0]), self.text)
+        if not count:
+            return self
+        plain = replace(self, text=text)
+        regularity = self._regularity()
+        if regularity[0] == 0 and count % 2 and self.separator != "\t":  # sound as it stands
+            return self
+        return plain if plain._regularity() > regularity else self
 
-        def reread(position: int) -> pd.Series:
-            return read(usecols=[position], dtype=object)[position]
+    def _regularity(self) -> tuple[float, int]:
+        """Greater if fewer records have an unusual number of cells, then if more have the usual."""
+        try:
+            widths = Counter(len(record.cells) for record in self._records())
+        except InputError:
+            return -math.inf, 0
+        usual = max(widths.values())
+        return usual - widths.total(), usual
 
-        columns = {}
-        for at, name in enumerate(names):
-            column = Column(parsed[at], notation, partial(reread, at) if at in numeric else None)
-            if name:
-                columns[name] = column
-            else:
-                skip_unnamed(self.source, at, is_empty=not any(column.cells.spellings))
-        return Table(self.source, columns, starts)
-
-    @property
-    def _dialect(self) -> dict[str, Any]:
-        return {
-            "delimiter": self.separator,
-            "quotechar": self.quote,
-            "escapechar": self.escape,
-            "skipinitialspace": True,
-        }
-
-    def _records(self, start: int) -> Iterator[tuple[Record, list[str]]]:
-        """The rows that are not blank, each with the lines that it takes up."""
-        # A quote that is never closed swallows the extra line, which gives it away.
-        lines = chain(islice(self.lines, start, None), [""])
-        reader = csv.reader((f"{line}\n" for line in lines), **self._dialect)
-        done = start
-        with suppress(csv.Error):
-            for cells in reader:
-                if (end := start + reader.line_num) > len(self.lines) and cells:
-                    break
-                is_lone_gap = cells == [""] and self.quote in self.lines[done]
-                if is_lone_gap or any(map(str.strip, cells)):
-                    yield Record(done + 1, cells), self.lines[done:end]
-                done = end
-        if done < len(self.lines):
+    def _check_width(self, record: Record, width: int, lines: list[int]) -> None:
+        """pandas would pad a short row without a word."""
+        if len(record.cells) < width or "".join(record.cells[width:]).strip():
+            advice = "if that is wrong, use --separator"
+            if len(lines) > 1 and len(record.cells) < width:
+                advice += f"; if the table ends above this line, use --last-line {lines[-2]}"
             raise InputError(
-                f"{self.source}, line {done + 1}: a quote is never closed, "
-                f"or a cell has over {csv.field_size_limit():,} characters"
+                f"{self.source}, line {record.line}: {len(record.cells)} cells, but the table has "
+                f"{width} columns divided by {self.separator!r}; {advice}"
             )
 
-    def _body(self, width: int, start: int) -> tuple[bytes, list[int]]:
-        """The rows and their line numbers. pandas would pad a short row without a word."""
-        body, starts = io.BytesIO(), []
-        for (line, cells), written in self._records(start):
-            if len(cells) < width or any(map(str.strip, cells[width:])):
-                raise InputError(
-                    f"{self.source}, line {line}: {len(cells)} cells, but the table has {width} "
-                    f"columns divided by {self.separator!r}; if that is wrong, use --separator"
+    def _records(self) -> Iterator[Record]:
+        """All but the blank lines, which are passed over in bulk, as there may be millions."""
+        text, line = self.text, self.first_line
+        counted = offset = 0
+        while found := FILLED_LINE.search(text, offset):
+            start, offset = found.span()
+            line, counted = line + text.count("\n", counted, start), start
+            if '"' in found[0] or self.separator == " ":
+                cells, offset = self._quoted_cells(found, line)
+            else:
+                cells = found[0].split(self.separator)
+                if len(cells) == 1 and cells[0].isspace():
+                    continue
+            yield Record(line, cells, text[start:offset])
+
+    def _quoted_cells(self, first: re.Match[str], line: int) -> tuple[list[str], int]:
+        """The cells of the record that begins with this line, and the offset of its end."""
+        end = first.end()
+
+        def lines() -> Iterator[str]:
+            nonlocal end
+            yield f"{first[0]}\n"
+            while end < len(self.text) and (more := ANY_LINE.match(self.text, end + 1)):
+                end = more.end()
+                yield f"{more[0]}\n"
+            raise csv.Error
+
+        try:
+            cells = next(csv.reader(lines(), delimiter=self.separator, skipinitialspace=True))
+            if end > first.end():  # a stray quote is seldom closed at the very end of a cell
+                written = [self.text[first.start() : end]]
+                next(
+                    csv.reader(
+                        written, delimiter=self.separator, skipinitialspace=True, strict=True
+                    )
                 )
-            starts.append(line)
-            body.write("\n".join([*written, ""]).encode())
-        return body.getvalue(), starts
-
-    def _read(self, body: bytes, **options: Any) -> dict[Any, pd.Series]:
-        """The columns, by their positions."""
-        with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
-            frame: pd.DataFrame = pd.read_csv(
-                io.BytesIO(body),
-                header=None,
-                index_col=False,
-                keep_default_na=False,
-                skip_blank_lines=False,
-                **self._dialect,
-                **options,
-            )
-        return dict(frame.items())
+        except csv.Error:
+            raise InputError(
+                f"{self.source}, line {line}: a quote is never closed at the end of a cell, "
+                f"or a cell has over {csv.field_size_limit():,} characters"
+            ) from None
+        return cells, end
 
 
-def _likeliest_separator(lines: list[str]) -> str:
-    """The one that splits the most lines into the same number of cells."""
-
-    def agreement(separator: str) -> int:
-        widths: Counter[int] = Counter()
-        with suppress(csv.Error):
-            widths.update(map(len, csv.reader(lines, delimiter=separator, skipinitialspace=True)))
-        return max((count for width, count in widths.items() if width > 1), default=0)
-
-    return max(SEPARATORS, key=agreement)
+def quoted(cell: str) -> str:
+    return '"' + cell.replace('"', '""') + '"'

@@ -1,19 +1,20 @@
 """Which reader a source needs."""
 
 import re
-from pathlib import Path
+from dataclasses import replace
 
 from pebblpy import InputError, files
 
-from .arff import read_arff
+from .arff import is_arff, read_arff
 from .delimited import read_delimited
-from .frames import read_demo, read_mma, read_parquet, read_spreadsheet
+from .frames import read_demo, read_mma, read_parquet
 from .reading import Reading
 from .table import Table
+from .workbooks import read_workbook
 
 PARQUET = (".parquet", ".pq")
 SPREADSHEETS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
-MMA_LINE = re.compile(r"([-+.\deE ]+;)?( *[01]){2,}\s*")
+MMA_LINE = re.compile(r"\s*+([-+.\deE ]+;)?( *[01]){2,}+[ \t]*$", re.MULTILINE)
 
 
 def read_table(source: files.PathLike, reading: Reading | None = None) -> Table:
@@ -22,31 +23,34 @@ def read_table(source: files.PathLike, reading: Reading | None = None) -> Table:
     table = _read(str(source), reading)
     for name in table.find(reading.text).values():
         table.columns[name].declared = "category"
-    return table
+    return replace(table, merge_labels=reading.merge_labels)
 
 
 def _read(source: str, reading: Reading) -> Table:
-    suffix = Path(source).suffix.lower()
+    suffix = files.format_suffix(source)
     if source.startswith("demo:"):
         return read_demo(source, reading)
     if suffix in PARQUET:
         return read_parquet(source, reading)
     if suffix in SPREADSHEETS:
-        return read_spreadsheet(source, reading)
+        return read_workbook(source, reading)
 
-    lines = _lines(source, reading.encoding)
-    first = next((line.strip() for line in lines if line.strip()[:1] not in ("", "%")), "")
-    if first.lower().startswith("@relation"):
-        return read_arff(source, lines, reading)
-    if MMA_LINE.fullmatch(first) and not (reading.separator or reading.no_header):
-        return read_mma(source, reading)
-    return read_delimited(source, lines, reading)
+    text = _text(source, reading.encoding)
+    if is_arff(text):
+        return read_arff(source, text, reading)
+    if MMA_LINE.match(text) and not (reading.separator or reading.no_header or reading.header_line):
+        try:
+            return read_mma(source, reading)
+        except InputError as error:
+            advice = "if this is not an MMA file, use --no-header or --header-line"
+            raise InputError(f"{error}; {advice}") from None
+    return read_delimited(source, text, reading)
 
 
-def _lines(source: str, encoding: str) -> list[str]:
+def _text(source: str, encoding: str) -> str:
     advice = "name its encoding with --encoding, such as cp1252 or utf-16"
     text = files.read_text(source, encoding, advice)
     if "\0" in text:  # pandas would end a cell there
         line = text.count("\n", 0, text.index("\0")) + 1
         raise InputError(f"{source}, line {line}: a NUL character; if the file is text, {advice}")
-    return text.replace("\N{BYTE ORDER MARK}", "").split("\n")  # joined files have several
+    return text.replace("\N{BYTE ORDER MARK}", "")  # joined files have several
