@@ -153,7 +153,7 @@ def test_a_stop_at_any_moment_leaves_a_valid_bound(drawn, looks):
     with mock.patch("pebblpy.parallel.rank._RankContext.seconds_left", seconds_left):
         result, values, tolerance = solve_case(*drawn, node_limit=3)
     sign = -1 if drawn[0][0] in ("maxcut", "mis") else 1
-    assert sign * (result.bound - values[0]) <= tolerance * (result.status == "optimal")
+    assert sign * (result.bound - values[0]) <= tolerance / 3  # for the sums of brute force
 
 
 @settings(max_examples=40)
@@ -217,7 +217,7 @@ def test_a_long_sum_of_decimals_does_not_carry_the_bound_past_the_optimum():
     chain = spins[1:], spins[:-1], np.full(size - 1, -0.62)
     bqm = dimod.BQM.from_numpy_vectors(np.full(size, -0.62), chain, 0, "BINARY")
     problem = exact_problem(Qubo(bqm), None)
-    assert pebblpy.solve(problem).bound <= -0.62 * (2 * size - 1) + problem.tolerance
+    assert pebblpy.solve(problem).bound <= Fraction(-0.62) * (2 * size - 1)
 
 
 def test_a_model_of_python_numbers():

@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import dimod
 import numpy as np
@@ -14,6 +14,7 @@ from pebblpy.compiled import kernel
 
 from ..core.model import Floats
 from ..samplers.penalties import MARGIN
+from .exact_numbers import exact_sum, exact_weights
 from .formulation import Formulation, Sample, values_in
 from .graph import Graph, Indices, Mask, finite_weights
 
@@ -34,7 +35,11 @@ class IndependentSet(Formulation[list[Hashable]]):
 
     def __init__(self, graph: "Graph | nx.Graph", weight: str | Floats | None = None) -> None:
         self.graph = Graph.of(graph, None, directed=True)
-        self.weights = _node_weights(graph, weight)
+        given = _node_weights(graph, weight)
+        self.weights = finite_weights(given, "node")
+        if (count := len(self.weights)) != self.graph.size:
+            raise InputError(f"there are {self.graph.size:,} nodes, but {count:,} weights")
+        self.exact_weights = exact_weights(given, self.weights)
         self.eligible = np.ones(self.graph.size, bool)
         """False for a node with a self-loop, which conflicts with itself."""
         self.eligible[self.graph.tails[self.graph.tails == self.graph.heads]] = False
@@ -74,7 +79,7 @@ class IndependentSet(Formulation[list[Hashable]]):
         return not (chosen[self.graph.tails] & chosen[self.graph.heads]).any()
 
     def score(self, solution: list[Hashable]) -> float:
-        return float(self.weights[self.graph.mask(solution)].sum())
+        return exact_sum(self.exact_weights[self.graph.mask(solution)])
 
     def polish(self, solution: list[Hashable]) -> list[Hashable]:
         chosen = self.graph.mask(solution)
@@ -85,19 +90,14 @@ class IndependentSet(Formulation[list[Hashable]]):
         return self.graph.labels(chosen)
 
 
-def _node_weights(graph: "Graph | nx.Graph", weight: str | Floats | None) -> Floats:
-    count = len(graph.nodes)
+def _node_weights(graph: "Graph | nx.Graph", weight: str | Floats | None) -> Any:
     if weight is None:
-        return np.ones(count)
+        return np.ones(len(graph.nodes))
     if not isinstance(weight, str):
-        weights = finite_weights(weight, "node")
-    elif isinstance(graph, Graph):
+        return weight
+    if isinstance(graph, Graph):
         raise InputError("this graph has no attributes: give the nodes' weights as an array")
-    else:
-        weights = finite_weights([w for _, w in graph.nodes(data=weight, default=1)], "node")
-    if len(weights) != count:
-        raise InputError(f"there are {count:,} nodes, but {len(weights):,} weights")
-    return weights
+    return [given for _, given in graph.nodes(data=weight, default=1)]
 
 
 @kernel(allocates=False)

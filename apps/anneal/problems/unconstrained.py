@@ -1,7 +1,9 @@
 """The problems in which every state of the model is a solution."""
 
+import math
 from collections.abc import Hashable
-from typing import TYPE_CHECKING
+from itertools import starmap
+from typing import TYPE_CHECKING, NamedTuple
 
 import dimod
 import numpy as np
@@ -10,14 +12,46 @@ from scipy import sparse
 from pebblpy import InputError
 from pebblpy.checks import check_whole
 
-from ..core.model import bqm_from
+from ..core.model import bqm_from, check_finite
+from .exact_numbers import Numbers, exact_numbers, exact_sum, exact_weights
 from .formulation import Formulation, Sample, values_in
-from .graph import Graph
+from .graph import Graph, Indices
 
 if TYPE_CHECKING:
     import networkx as nx
 
 MOST_SK_SPINS = 2**14
+MOST_SUMMED_EXACTLY = 10**5
+"""A larger model is scored by dimod's running sum, which is many times faster."""
+
+
+class QuadraticTerms(NamedTuple):
+    """A quadratic model as arrays."""
+
+    labels: list[Hashable]
+    rows: Indices
+    columns: Indices
+    coefficients: Numbers
+    """The linear ones, the quadratic ones, and the offset."""
+
+    @classmethod
+    def of(cls, bqm: dimod.BQM) -> "QuadraticTerms":
+        labels = list(bqm.variables)
+        linear, (rows, columns, biases), offset = bqm.to_numpy_vectors(labels)
+        coefficients = np.hstack([linear, biases, offset]).astype(np.float64)
+        check_finite(coefficients)
+        if bqm.dtype == object:
+            pairs = (
+                (labels[row], labels[column]) for row, column in zip(rows, columns, strict=True)
+            )
+            given = [*map(bqm.get_linear, labels), *starmap(bqm.get_quadratic, pairs), bqm.offset]
+            coefficients = exact_numbers(given, coefficients)
+        return cls(labels, rows, columns, coefficients)
+
+    def multipliers(self, sample: Sample) -> Numbers:
+        """For each coefficient, how it counts in the sample's energy: as -1, 0 or 1."""
+        x = np.array([sample[label] for label in self.labels], np.int8)
+        return np.hstack([x, x[self.rows] * x[self.columns], np.int8(1)])
 
 
 class Qubo(Formulation[dict[Hashable, int]]):
@@ -39,8 +73,17 @@ class Qubo(Formulation[dict[Hashable, int]]):
         return complete and set(solution.values()) <= self._model.vartype.value
 
     def score(self, solution: dict[Hashable, int]) -> float:
-        row = np.array([list(solution.values())], np.int8)
-        return float(self._model.energies((row, list(solution)), dtype=np.float64)[0])
+        model = self._model
+        if isinstance(model, dimod.BinaryPolynomial):
+            signed = (
+                bias * math.prod(map(solution.__getitem__, term)) for term, bias in model.items()
+            )
+            return math.fsum(signed)
+        if model.num_interactions > MOST_SUMMED_EXACTLY:
+            row = np.array([list(solution.values())], np.int8)
+            return float(model.energies((row, list(solution)), dtype=np.float64)[0])
+        terms = QuadraticTerms.of(model)
+        return exact_sum(terms.coefficients * terms.multipliers(solution))
 
 
 class MaxCut(Formulation[list[Hashable]]):
@@ -53,6 +96,10 @@ class MaxCut(Formulation[list[Hashable]]):
 
     def __init__(self, graph: "Graph | nx.Graph", weight: str | None = "weight") -> None:
         self.graph = Graph.of(graph, weight)
+        self.exact_weights: Numbers = self.graph.weights
+        if not isinstance(graph, Graph):
+            given = (data.get(weight, 1) for _, _, data in graph.edges(data=True))
+            self.exact_weights = exact_weights(given, self.graph.weights)
 
     def model(self) -> dimod.BQM:
         halves = sparse.triu(self.graph.adjacency) / 2
@@ -67,7 +114,7 @@ class MaxCut(Formulation[list[Hashable]]):
 
     def score(self, solution: list[Hashable]) -> float:
         side = self.graph.mask(solution)
-        return float(self.graph.weights[side[self.graph.tails] != side[self.graph.heads]].sum())
+        return exact_sum(self.exact_weights[side[self.graph.tails] != side[self.graph.heads]])
 
 
 def sherrington_kirkpatrick(n: int, seed: int | None = None) -> Qubo:

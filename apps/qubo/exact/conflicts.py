@@ -52,12 +52,16 @@ class ConflictGraph:
     def fingerprint(self) -> tuple[Any, ...]:
         return *self.arcs, self.weights
 
+    def graph(self) -> "ConflictGraph":
+        """It serves as its own list of terms, since its weights may be of any length."""
+        return self
+
     def induced(self, vertices: Integers) -> "ConflictGraph":
         return ConflictGraph(self.edges[vertices][:, vertices], self.weights[vertices])
 
     def merged(self, into: Literals) -> "ConflictGraph":
         """The merge must itself satisfy each edge that loses an end, or has one negated."""
-        weights = np.zeros(int(into.max()) // 2 + 1, np.int64)
+        weights = np.zeros(int(into.max()) // 2 + 1, self.weights.dtype)
         np.add.at(weights, into >> 1, self.weights * signs(into))
         constant = self.constant - int(self.weights[into & 1 == 1].sum()) - int(weights[0])
         weights[0] = 0

@@ -1,8 +1,10 @@
 """Exact search as a dimod sampler."""
 
+import math
 from typing import Any
 
 import dimod
+import numpy as np
 
 import pebblpy
 
@@ -52,7 +54,15 @@ class ExactSampler(dimod.Sampler):  # type: ignore[misc]
             workers=workers,
             comm=comm,
         )
-        info = {name: getattr(result, name) for name in ("status", "bound", "nodes", "seconds")}
+        info = {name: getattr(result, name) for name in ("status", "nodes", "seconds")}
+        info["bound"] = _rounded_down(result.bound)
         info |= {"method": "exact", "proved": result.status == "optimal"}
-        energies, states = zip(*result.solutions, strict=True)
+        values, states = zip(*result.solutions, strict=True)
+        energies = np.array(values, np.float64)
         return dimod.SampleSet.from_samples(list(states), bqm.vartype, energies, info=info)
+
+
+def _rounded_down(bound: float) -> float:
+    """Energies are doubles, but a very large bound is an integer or a fraction."""
+    nearest = float(bound)
+    return nearest if nearest <= bound else math.nextafter(nearest, -math.inf)

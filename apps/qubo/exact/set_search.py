@@ -19,11 +19,15 @@ SHORT_SEARCH, LONG_SEARCH = 2**20, 2**24
 """In steps of a few nanoseconds."""
 DENSE_DEGREE, DENSE_SHARE = 8, 0.04
 """With such a mean degree, the bitsets' own branching beats branching and reducing."""
+BLURRED = 1024
+"""While a weight is below so many times the rounding error, the largest ones are decided first."""
 NOBODY = np.empty(0, np.int64)
 
 
 def expand(visit: Visit) -> list[Node]:
-    return _enumerate(visit) if visit.enumerating else _optimise(visit)
+    if visit.error and _drop_ruinous(visit):
+        return [visit.node]  # to be rounded more finely
+    return _enumerate(visit) if visit.keeps_all else _optimise(visit)
 
 
 @cache
@@ -54,6 +58,8 @@ def _enumerate(visit: Visit) -> list[Node]:
     priorities = graph.degrees
     if (state := visit.scout(_optimise)) is not None:
         priorities = priorities + graph.size * (state > 0)
+    if (np.abs(graph.weights[1:]) < BLURRED * visit.error).any():
+        priorities = np.abs(graph.weights)
     return _without_and_with(visit, priorities) if graph.size > 1 else []
 
 
@@ -61,6 +67,15 @@ def _without_and_with(visit: Visit, priorities: Integers) -> list[Node]:
     vertex = np.array([1 + priorities[1:].argmax()])
     branches = (NOBODY, vertex), (vertex, NOBODY)
     return [visit.node.merged(visit.graph.fixing(*branch)) for branch in branches]
+
+
+def _drop_ruinous(visit: Visit) -> bool:
+    """Vertices whose negative weight alone takes the cost to the cutoff. Returns whether any do."""
+    graph: ConflictGraph = visit.graph
+    ruinous = np.flatnonzero(-graph.weights >= max(visit.cutoff - graph.floor, 1))
+    if len(ruinous):
+        visit.merge(graph.fixing(NOBODY, ruinous))
+    return bool(len(ruinous))
 
 
 def _reduce(visit: Visit) -> None:

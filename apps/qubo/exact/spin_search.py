@@ -26,8 +26,10 @@ ROUNDINGS = 8
 
 
 def expand(visit: Visit) -> list[Node]:
+    if visit.error and _merge_unbreakable_edges(visit):
+        return [visit.node]  # to be rounded more finely
     _presolve(visit)
-    if visit.enumerating and visit.graph.size > LARGEST_UNSCOUTED and not visit.over:
+    if visit.keeps_all and visit.graph.size > LARGEST_UNSCOUTED and not visit.over:
         visit.scout(_presolve)
     if visit.over:
         return [visit.node]
@@ -51,9 +53,18 @@ def _presolve(visit: Visit) -> None:
     visit.apply((_merge_heavy_edges, list_states, _use_roof, _solve_parts))
 
 
+def _merge_unbreakable_edges(visit: Visit) -> bool:
+    """Those that alone would take the cost to the cutoff. Returns whether there were any."""
+    graph: SpinGraph = visit.graph
+    tails, _, weights = graph.arcs
+    unbreakable = 2 * np.abs(weights) >= visit.cutoff - graph.floor
+    _equate(visit, [np.array([2 * tails[unbreakable], graph.targets[unbreakable]])])
+    return bool(unbreakable.any())
+
+
 def _merge_heavy_edges(visit: Visit) -> None:
     """An edge that outweighs a spin's others may have its way. So go all spins of degree 0 to 2."""
-    if visit.enumerating:
+    if visit.keeps_all:
         return
     graph: SpinGraph = visit.graph
     tails, _, weights = graph.arcs
@@ -72,7 +83,7 @@ def _use_roof(visit: Visit) -> None:
         return
     roof = Roof.of(graph, 2 * graph.hub)
     visit.raise_bound(roof.bound)
-    if not visit.enumerating and len(persistent := roof.persistent()) > 1:
+    if not visit.keeps_all and len(persistent := roof.persistent()) > 1:
         _equate(visit, [_pairs(2 * graph.hub, persistent)])
     elif graph.size <= LARGEST_RELAXED:
         _equate(visit, _probe(visit, roof))
@@ -89,7 +100,7 @@ def _probe(visit: Visit, roof: Roof) -> list[Integers]:
         fruitless += 1
         if high.bound >= visit.cutoff:
             roof, fruitless = low, 0
-        elif not visit.enumerating:
+        elif not visit.keeps_all:
             always = np.intersect1d(low.forced, high.forced)
             followers = np.intersect1d(low.forced, high.forced ^ 1)
             if len(always) > len(roof.forced) or len(followers) > 1:

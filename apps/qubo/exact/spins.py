@@ -114,6 +114,32 @@ class SpinGraph:
         return self.from_edges(size, first[once], second[once], weights[once], constant)
 
 
+@dataclass(frozen=True, eq=False)
+class SpinTerms:
+    """A `SpinGraph` as a list of edges, whose weights may be integers of any length."""
+
+    size: int
+    first: NDArray[np.integer]
+    second: NDArray[np.integer]
+    weights: NDArray[Any]
+    constant: int
+
+    def graph(self) -> SpinGraph:
+        return SpinGraph.from_edges(self.size, self.first, self.second, self.weights, self.constant)
+
+    def merged(self, into: Literals) -> "SpinTerms":
+        """As `SpinGraph.merged`, with parallel edges added up."""
+        size, first, second = int(into.max()) // 2 + 1, into[self.first], into[self.second]
+        weights = self.weights * signs(first ^ second)
+        low, high = np.sort([first >> 1, second >> 1], axis=0).astype(np.int64)
+        apart = low != high
+        pairs, places = np.unique((low * size + high)[apart], return_inverse=True)
+        sums = np.zeros(len(pairs), weights.dtype)
+        np.add.at(sums, places, weights[apart])
+        constant = self.constant + int(weights[~apart].sum())
+        return SpinTerms(size, pairs // size, pairs % size, sums, constant)
+
+
 def signs(literals: NDArray[np.integer | np.bool_]) -> Spins:
     return (1 - 2 * (literals & 1)).astype(np.int8)
 

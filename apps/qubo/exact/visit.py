@@ -46,9 +46,16 @@ class Visit:
     cutoff: int
     """Only lower costs are wanted."""
     enumerating: bool = False
+    error: int = 0
+    """How far a state's cost may be from its value, unless that is negligible."""
     bound: int = -BEYOND
     found: list[tuple[int, Spins]] = field(default_factory=list)
     """Costs, and states of the whole instance."""
+
+    @property
+    def keeps_all(self) -> bool:
+        """Whether any state below the cutoff may matter, so that only bounds may drop one."""
+        return self.enumerating or self.error > 0
 
     @property
     def closed(self) -> bool:
@@ -72,7 +79,7 @@ class Visit:
                 return
             self.found.append((cost, states[row, into >> 1] * signs(into)))
             if not self.enumerating:
-                self.cutoff = cost
+                self.cutoff = min(self.cutoff, cost + 2 * self.error)
 
     def merge(self, into: Literals | None) -> None:
         """None stands for a contradiction."""
@@ -82,7 +89,7 @@ class Visit:
             self.node, self.graph = self.node.merged(into), self.graph.merged(into)
 
     def scout(self, optimise: Callable[["Visit"], object]) -> Spins | None:
-        """Take a bound and a state, for an enumeration, from rules that keep just one optimum."""
+        """Take a bound and a state, but no merges, from rules that keep just one optimum."""
         inner = Visit(Node.root(self.graph.size), self.graph, self.cutoff)
         optimise(inner)
         self.raise_bound(min(inner.bound, inner.cutoff))
@@ -110,7 +117,7 @@ Expand = Callable[[Visit], list[Node]]
 
 def smaller_parts(visit: Visit, links: sparse.csr_array, without: int) -> list[Integers]:
     """The connected components once a variable is taken out, but for the largest."""
-    if visit.enumerating or not visit.node.splits:
+    if visit.keeps_all or not visit.node.splits:
         return []
     others = np.delete(np.arange(links.shape[0]), without)
     count, labels = connected_components(links[others][:, others], directed=False)
