@@ -28,7 +28,8 @@ MAX_CELLS = 100_000_000
 """A short file of sparse rows can stand for a table of any size."""
 RELATION = re.compile(r"(?:\s*+%.*+)*+\s*+@relation\b", re.IGNORECASE)
 FILLED_LINE = re.compile(r"\S.*")
-NEEDS_TOKENS = re.compile(r"""[\s%'"{}]|,,|^,|,$""")
+PLAIN_ROW = re.compile(r"""(?:(?:[^\s,%'"{}?]++|'[^'"\\,]*+')(?:,(?!$)|$))++""")
+"""One that is CSV already, but for the kind of its quotes."""
 
 Lines = Iterator[tuple[int, str]]
 
@@ -99,8 +100,9 @@ def _attributes(source: str, lines: Lines) -> list[Attribute]:
 
 def _row(line: str, attributes: list[Attribute]) -> tuple[list[str], float]:
     """Its cells as CSV has them, and its weight."""
-    is_plain = not NEEDS_TOKENS.search(line)
-    tokens, weight = line.split(",") if is_plain else tokens_of(line), 1.0
+    if line.count(",") + 1 == len(attributes) and PLAIN_ROW.fullmatch(line):
+        return line.replace("'", '"').split(","), 1.0
+    tokens, weight = tokens_of(line), 1.0
     if len(tokens) > 3 and tokens[-3] == "{" and tokens[-1] == "}":
         tokens, weight = tokens[:-3], _weight(tokens[-2])
     if tokens[:1] == ["{"]:
@@ -110,7 +112,7 @@ def _row(line: str, attributes: list[Attribute]) -> tuple[list[str], float]:
             f"{len(tokens)} cells, but there are {len(attributes)} attributes; a missing value "
             "is written ?, and a value with a space, a comma, a brace or % needs quotes"
         )
-    return tokens if is_plain and "?" not in line else list(map(_cell, tokens)), weight
+    return list(map(_cell, tokens)), weight
 
 
 def _sparse_row(tokens: list[str], attributes: list[Attribute]) -> list[str]:

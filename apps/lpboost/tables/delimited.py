@@ -5,7 +5,7 @@ import io
 import math
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from pebblpy import InputError
@@ -17,8 +17,6 @@ from .reading import Reading
 from .records import Record, columns_of, head_of
 from .separators import DECLARATION, FILLED_LINE, find_separator
 from .table import Table
-
-ANY_LINE = re.compile(".*")
 
 
 def read_delimited(source: str, text: str, reading: Reading) -> Table:
@@ -100,45 +98,39 @@ class DelimitedText:
     def _records(self) -> Iterator[Record]:
         """All but the blank lines, which are passed over in bulk, as there may be millions."""
         text, line = self.text, self.first_line
-        counted = offset = 0
-        while found := FILLED_LINE.search(text, offset):
-            start, offset = found.span()
-            line, counted = line + text.count("\n", counted, start), start
-            if '"' in found[0] or self.separator == " ":
-                cells, offset = self._quoted_cells(found, line)
-            else:
-                cells = found[0].split(self.separator)
-                if len(cells) == 1 and cells[0].isspace():
-                    continue
-            yield Record(line, cells, text[start:offset])
-
-    def _quoted_cells(self, first: re.Match[str], line: int) -> tuple[list[str], int]:
-        """The cells of the record that begins with this line, and the offset of its end."""
-        end = first.end()
+        counted = start = end = 0
 
         def lines() -> Iterator[str]:
-            nonlocal end
-            yield f"{first[0]}\n"
-            while end < len(self.text) and (more := ANY_LINE.match(self.text, end + 1)):
-                end = more.end()
-                yield f"{more[0]}\n"
+            """The csv module asks for another only while a quote is open."""
+            nonlocal start, end
+            while start < len(text):
+                if (end := text.find("\n", start)) < 0:
+                    end = len(text)
+                written, start = text[start : end + 1], end + 1
+                yield written
             raise csv.Error
 
-        try:
-            cells = next(csv.reader(lines(), delimiter=self.separator, skipinitialspace=True))
-            if end > first.end():  # a stray quote is seldom closed at the very end of a cell
-                written = [self.text[first.start() : end]]
-                next(
-                    csv.reader(
-                        written, delimiter=self.separator, skipinitialspace=True, strict=True
-                    )
-                )
-        except csv.Error:
-            raise InputError(
-                f"{self.source}, line {line}: a quote is never closed at the end of a cell, "
-                f"or a cell has over {csv.field_size_limit():,} characters"
-            ) from None
-        return cells, end
+        reader = self._reader(lines())
+        while found := FILLED_LINE.search(text, end):
+            start, end = found.span()
+            line, counted, written = line + text.count("\n", counted, start), start, found[0]
+            if '"' in written or self.separator == " ":
+                try:
+                    cells = next(reader)
+                    if "\n" in (written := text[counted:end]):
+                        # A stray quote is seldom closed at the very end of a cell.
+                        next(self._reader([written], strict=True))
+                except csv.Error:
+                    raise InputError(
+                        f"{self.source}, line {line}: a quote is never closed at the end of a "
+                        f"cell, or a cell has over {csv.field_size_limit():,} characters"
+                    ) from None
+            elif len(cells := written.split(self.separator)) == 1 and written.isspace():
+                continue
+            yield Record(line, cells, written)
+
+    def _reader(self, lines: Iterable[str], strict: bool = False) -> Iterator[list[str]]:
+        return csv.reader(lines, delimiter=self.separator, skipinitialspace=True, strict=strict)
 
 
 def quoted(cell: str) -> str:
