@@ -15,6 +15,7 @@ from .columns import Bits, read_columns
 from .conditions import describe
 from .features import Features, feature_bits
 from .inputs import TableEstimator
+from .observations import observe
 from .scales import MOST_CODES
 
 
@@ -35,7 +36,7 @@ class Binarizer(TransformerMixin, TableEstimator):  # type: ignore[misc]
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:  # noqa: N803
         check_whole("max_thresholds", self.max_thresholds, 1, MOST_CODES)
         data, _ = self._training_data(X, y, sample_weight)
-        self.features_ = Features.learn(data, self.max_thresholds)
+        self.features_ = Features.learn(observe(data).data, self.max_thresholds)
         self.kinds_ = {scale.name: data.kinds[scale.name] for scale in self.features_.scales}
         return self
 

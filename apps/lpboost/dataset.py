@@ -1,6 +1,7 @@
 """What a fit learns from: a table, and a class and a weight for each of its rows."""
 
 import hashlib
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
@@ -13,18 +14,29 @@ from pebblpy import InputError
 
 from .columns import Bits, Floats, Integers, Kind, Values, kinds_of, read_columns
 
+_AMOUNTS = ("rows", "copies", "sample_weights", "weights")
+"""The arrays that add up when rows are merged."""
+
 
 @dataclass(frozen=True)
 class Dataset:
+    """A table as it was given. `observations.observe` finds which of its rows are copies."""
+
     columns: dict[str, Values]
     target: str
     classes: list[str]
     labels: Integers
     """For each row, the index of its class."""
+    rows: Floats
+    """How many rows of the given table each row stands for."""
     copies: Floats
-    """How many observations each row stands for."""
+    """How many observations each row stands for. A whole weight counts so until `observe`."""
+    sample_weights: Floats
+    """As they were given."""
     weights: Floats
-    """How much each row matters. They have the same total as `copies`."""
+    """How much each row matters, class weights included. Their total is about that of `copies`."""
+    groups: Integers
+    """Rows of one group may be copies of each other, so they are held out together."""
 
     @classmethod
     def of(
@@ -34,14 +46,25 @@ class Dataset:
         weights: ArrayLike | None = None,
         target: str | None = None,
     ) -> Self:
-        """Whole-number weights count as repeats of their rows. Any others are relative."""
+        """Weights are relative, unless the table is one of counts."""
         indices, classes = pd.factorize(np.asarray(labels), sort=True)
-        weights = np.ones(len(frame)) if weights is None else np.asarray(weights, dtype=float)
+        ones = np.ones(len(frame))
+        weights = ones if weights is None else np.asarray(weights, dtype=float)
         _check_rows(len(frame), indices, weights)
-        copies = weights if (weights == weights.round()).all() else (weights > 0).astype(float)
-        name = target or str(getattr(labels, "name", None) or "class")
-        columns = read_columns(frame, kinds_of(frame))
-        data = cls(columns, name, list(map(str, classes)), indices, copies, copies)
+        _check_weights(weights)
+        if not 1e-250 < weights.max() < 2**53:  # sums and quotients could overflow
+            weights = weights / weights.max()
+        data = cls(
+            columns=read_columns(frame, kinds_of(frame)),
+            target=target or str(getattr(labels, "name", None) or "class"),
+            classes=list(map(str, classes)),
+            labels=indices,
+            rows=ones,
+            copies=weights if are_whole(weights) else (weights > 0).astype(float),
+            sample_weights=weights,
+            weights=weights,
+            groups=np.arange(len(frame)),
+        )
         return data.weighted(weights)
 
     def __len__(self) -> int:
@@ -72,38 +95,82 @@ class Dataset:
         return self.weighted(self.weights / np.bincount(self.labels, self.weights)[self.labels])
 
     def subset(self, rows: Bits | Integers) -> Self:
-        arrays: Any = {name: getattr(self, name)[rows] for name in ("labels", "copies", "weights")}
+        arrays: Any = {name: getattr(self, name)[rows] for name in ("labels", "groups", *_AMOUNTS)}
         columns = {name: values[rows] for name, values in self.columns.items()}
         return replace(self, columns=columns, **arrays)
 
-    def merged(self) -> Self:
-        """With equal rows made one, in an order that depends on their contents alone."""
-        keys = pd.util.hash_array(self.labels.astype(np.int64))
-        for values in self.columns.values():
-            # Ranks, which a change of units or a trip through a CSV file leaves as they are.
-            _, ranks = np.unique(getattr(values, "codes", values), return_inverse=True)
-            keys = keys * np.uint64(1_000_003) + pd.util.hash_array(ranks.astype(np.int64))
-        _, firsts, group = np.unique(keys, return_index=True, return_inverse=True)
-        copies, weights = (np.bincount(group, w).astype(float) for w in (self.copies, self.weights))
-        return replace(self.subset(firsts), copies=copies, weights=weights)
+    def without(self, names: Collection[str]) -> Self:
+        return replace(self, columns={n: v for n, v in self.columns.items() if n not in names})
+
+    def patterns(self, ignored: Collection[str] = ()) -> Integers:
+        """A number for each row, shared by those that are equal in all but the `ignored`."""
+        columns = (values for name, values in self.columns.items() if name not in ignored)
+        return numbering(len(self), map(as_numbers, columns))
+
+    def merged(self, sets: Integers) -> Self:
+        """With the rows of each set made one. `sets` is a result of `numbering`."""
+        if sets.max() + 1 == len(self):
+            return self
+        totals: Any = {name: np.bincount(sets, getattr(self, name)) for name in _AMOUNTS}
+        return replace(self.subset(np.unique(sets, return_index=True)[1]), **totals)
+
+    def leaders(self) -> Integers:
+        """For each row, the first row of its group."""
+        _, firsts, group = np.unique(self.groups, return_index=True, return_inverse=True)
+        return firsts[group]
+
+    def part(self, copies: Floats) -> Self:
+        """This many of each row's observations."""
+        share = copies / self.copies
+        amounts: Any = {name: getattr(self, name) * share for name in _AMOUNTS}
+        return replace(self, **amounts | {"copies": copies}).subset(np.flatnonzero(copies))
 
     def split(self, fraction: float, seed: int) -> tuple[Self, Self]:
-        """Rows to train on, and a random `fraction` of each class to hold out."""
-        random = np.random.default_rng(seed)
-        held = np.zeros(len(self), dtype=bool)
-        for label in np.unique(self.labels):
-            rows = np.flatnonzero(self.labels == label)
-            count = min(round(fraction * len(rows)), len(rows) - 1)
-            held[random.choice(rows, count, replace=False)] = True
+        """Observations to train on, and a random `fraction` of each class to hold out."""
+        random, leaders = np.random.default_rng(seed), self.leaders()
+        leading = leaders == np.arange(len(self))
+        held = np.zeros(len(self))
+        for label in np.unique(self.labels[leading]):
+            rows = np.flatnonzero(leading & (self.labels == label))
+            ends = self.copies[rows].cumsum()
+            total = int(ends[-1])
+            drawn = random.choice(total, min(round(fraction * total), total - 1), replace=False)
+            held += np.bincount(rows[np.searchsorted(ends, drawn, "right")], minlength=len(self))
         if not held.any():
             raise InputError(f"a holdout of {fraction:g} takes none of the {len(self)} rows")
-        return self.subset(~held), self.subset(held)
+        return self.part(self.copies - held[leaders]), self.part(held[leaders])
 
     def digest(self) -> bytes:
         digest = hashlib.sha256(repr((self.kinds, self.target, self.classes)).encode())
         for values in (self.labels, self.copies, self.weights, *self.columns.values()):
             digest.update(pd.util.hash_array(values).tobytes())
         return digest.digest()
+
+
+def as_numbers(values: Values) -> Floats:
+    """Numbers in the order of the values, with NaN for a missing one."""
+    if isinstance(values, pd.Categorical):
+        return np.where(values.codes < 0, np.nan, values.codes.astype(float))
+    return values
+
+
+def is_text(values: Values) -> bool:
+    return isinstance(values, pd.Categorical) and not values.ordered
+
+
+def are_whole(numbers: Floats) -> bool:
+    return bool((numbers == numbers.round()).all())
+
+
+def numbering(rows: int, columns: Iterable[Floats | Integers]) -> Integers:
+    """Number the distinct rows of these columns from 0, in the order in which they first occur."""
+    numbers = np.zeros(rows, dtype=np.intp)
+    for column in columns:
+        if numbers[-1] == rows - 1:  # all differ already
+            break
+        codes, levels = pd.factorize(column, use_na_sentinel=False)
+        numbers = pd.factorize(numbers * len(levels) + codes)[0]
+    return numbers
 
 
 def _check_rows(rows: int, labels: Integers, weights: Floats) -> None:

@@ -34,16 +34,19 @@ class Examples:
     @classmethod
     def merging(cls, data: Dataset, features: Features) -> Self:
         """Make one example of each set of rows that look alike and share a class."""
+        return cls.indexing(data, features)[0]
+
+    @classmethod
+    def indexing(cls, data: Dataset, features: Features) -> tuple[Self, Integers]:
+        """As `merging`, and the index of each row's example."""
         codes = features.codes(data.columns, len(data))
         label_bytes = data.labels.astype(">u4").view(np.uint8).reshape(-1, 4)
         table = np.ascontiguousarray(np.hstack([label_bytes, codes.T]))
         keys = table.view(f"V{table.shape[1]}").ravel()
         _, rows, example = np.unique(keys, return_index=True, return_inverse=True)
         totals = (np.bincount(example, each).astype(float) for each in (data.copies, data.weights))
-        merged = codes.take(rows, axis=1)
-        return cls(
-            merged, features.ranges, features.efforts, len(data.classes), data.labels[rows], *totals
-        )
+        coding = codes.take(rows, axis=1), features.ranges, features.efforts
+        return cls(*coding, len(data.classes), data.labels[rows], *totals), example
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -74,6 +77,11 @@ class Examples:
             copies=self.copies[rows],
             weights=self.weights[rows],
         )
+
+    def holding(self, index: Integers, data: Dataset) -> Self:
+        """With only the rows of `data`, which belong to the examples in `index`."""
+        copies, weights = (np.bincount(index, w, len(self)) for w in (data.copies, data.weights))
+        return replace(self, copies=copies, weights=weights).subset(np.flatnonzero(copies))
 
     def covers(self, conjunctions: Sequence[Literals]) -> Bits:
         """An array of shape (conjunctions, examples)."""

@@ -1,6 +1,5 @@
 """The binary features of a table. Literal 2f is feature f, and 2f + 1 its complement."""
 
-import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -17,7 +16,6 @@ from .scales import CategoryScale, Codes, NumberScale, Scale
 
 FEWEST_THRESHOLDS, MOST_THRESHOLDS = 12, 96
 THRESHOLDS_PER_ROOT_ROW = 0.5
-ID_NAME = re.compile(r"(?i:(.*[\W_])?id|index|row|unnamed: 0)|.*[a-z](Id|ID)")
 
 Literals = tuple[int, ...]
 """A conjunction, in rising order."""
@@ -28,7 +26,7 @@ class Features:
     scales: tuple[Scale, ...]
     """One for each column that has a feature."""
     identifiers: tuple[str, ...]
-    """The columns that were left out because they only name the rows."""
+    """The columns that were left out because none of their categories occurs twice."""
     budget: int
     """The most thresholds in a column."""
 
@@ -39,14 +37,14 @@ class Features:
         """`thresholds` is the budget for each column. By default it grows with the rows."""
         natural = THRESHOLDS_PER_ROOT_ROW * np.sqrt(data.copies.sum())
         most = thresholds or int(np.clip(natural, FEWEST_THRESHOLDS, MOST_THRESHOLDS))
+        # Uneven weights are less evidence than as many equal ones: Kish's effective sample size.
+        evidence = data.weights * (data.weights.sum() / (data.weights**2 / data.copies).sum())
 
         def scale(name: str) -> Scale | None:
             values = data.columns[name]
             if isinstance(values, pd.Categorical):
-                found = CategoryScale.learn(name, values, data.labels, data.weights, data.copies)
+                found = CategoryScale.learn(name, values, data.labels, evidence, data.copies)
                 return None if found.has_rare and not found.levels and not found.has_gaps else found
-            if _numbers_rows(name, values):
-                return None
             return NumberScale.learn(name, values, data.labels, data.weights, most)
 
         scales = dict(zip(data.columns, spread(scale, data.columns), strict=True))
@@ -88,10 +86,3 @@ def feature_bits(codes: Codes, ranges: Integers) -> Bits:
     first, last = ranges[:, 1:].T.astype(np.uint8)[:, :, np.newaxis]
     offsets = codes[ranges[:, 0]] - first  # a code below `first` wraps around
     return np.asarray(offsets <= last - first).T
-
-
-def _numbers_rows(name: str, values: Floats) -> bool:
-    """The values alone cannot tell an ID from a measurement, so the name must agree."""
-    if not ID_NAME.fullmatch(name):
-        return False
-    return bool((values == values.round()).all()) and len(np.unique(values)) == len(values)

@@ -1,12 +1,12 @@
 """Folds for validation. They depend on the rows and the seed, and not on the rows' order."""
 
 from collections.abc import Iterator
-from dataclasses import replace
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
-from .columns import Floats
+from .columns import Floats, Integers
 from .dataset import Dataset
 from .examples import Examples
 from .features import Features
@@ -18,43 +18,57 @@ ENOUGH_HELD_OUT = 20_000
 SHARED_FEATURES_FROM = 20_000
 """With fewer rows, thresholds chosen by the held-out labels make noise look like rules."""
 
-Rows = TypeVar("Rows", Dataset, Examples)
-
 
 class Fold(NamedTuple):
     training: Examples
     held_out: Examples
 
 
-def make_folds(data: Dataset, features: Features, examples: Examples, seed: int) -> list[Fold]:
-    """`features` and `examples` are those of the whole of `data`."""
+def make_folds(
+    data: Dataset, features: Features, examples: Examples, index: Integers, seed: int
+) -> Iterator[Fold]:
+    """`features` and `examples` are of the whole of `data`, and `index` has each row's example."""
     if data.copies.sum() >= SHARED_FEATURES_FROM:
-        return [Fold(*parts) for parts in _splits(examples, seed)]
-    folds = []
-    for training, held_out in _splits(data.merged(), seed):
+        order = np.argsort(index, kind="stable")
+        data, index = data.without(data.columns).subset(order), index[order]
+        for parts in _splits(data, seed):
+            yield Fold(*(examples.holding(index[each > 0], data.part(each)) for each in parts))
+        return
+    data = data.subset(_order_of_contents(data))
+    for training, held_out in (map(data.part, parts) for parts in _splits(data, seed)):
         own = Features.learn(training, features.budget)
         own = own if own.scales else features
-        folds.append(Fold(Examples.merging(training, own), Examples.merging(held_out, own)))
-    return folds
+        yield Fold(Examples.merging(training, own), Examples.merging(held_out, own))
 
 
-def _splits(rows: Rows, seed: int) -> Iterator[tuple[Rows, Rows]]:
-    """Deal each class's observations to the folds in turn. A large table uses only some folds."""
-    if (total := rows.copies.sum()) < FEWEST_ROWS:
+def _order_of_contents(data: Dataset) -> Integers:
+    """By ranks, which a change of units or a trip through a CSV file leaves as they are."""
+    hashes = pd.util.hash_array(np.arange(max(len(data), len(data.classes)), dtype=np.int64))
+    keys = hashes[data.labels]
+    for values in data.columns.values():
+        _, ranks = np.unique(getattr(values, "codes", values), return_inverse=True)
+        keys = keys * np.uint64(1_000_003) + hashes[ranks]
+    return np.lexsort((data.weights, keys))
+
+
+def _splits(data: Dataset, seed: int) -> Iterator[tuple[Floats, Floats]]:
+    """For each fold, how many of each row's observations it trains on and holds out.
+
+    Each class's observations are dealt to the folds in turn, and a group follows its first row.
+    A large table uses only some folds.
+    """
+    leaders = data.leaders()
+    dealt = data.copies * (leaders == np.arange(len(data)))
+    if (total := dealt.sum()) < FEWEST_ROWS:
         return
-    order = np.random.default_rng(seed).permutation(len(rows))
-    order = order[np.argsort(rows.labels[order], kind="stable")]
-    ends = np.empty(len(rows))
-    ends[order] = rows.copies[order].cumsum()
+    order = np.random.default_rng(seed).permutation(len(data))
+    order = order[np.argsort(data.labels[order], kind="stable")]
+    ends = np.empty(len(data))
+    ends[order] = dealt[order].cumsum()
     # With the fit to all rows, an odd number of folds keeps two workers equally busy.
     used = next((n for n in (1, 3) if n * total / FOLDS >= ENOUGH_HELD_OUT), FOLDS)
-    learnable = (np.bincount(rows.labels, rows.copies) > 1)[rows.labels]
+    learnable = (np.bincount(data.labels, data.copies) > 1)[data.labels]
     for fold in range(used):
-        held = ((ends + fold) // FOLDS - (ends - rows.copies + fold) // FOLDS) * learnable
+        held = ((ends + fold) // FOLDS - (ends - dealt + fold) // FOLDS)[leaders] * learnable
         if held.any():
-            yield _some_copies(rows, rows.copies - held), _some_copies(rows, held)
-
-
-def _some_copies(rows: Rows, copies: Floats) -> Rows:
-    weights = rows.weights * (copies / rows.copies)
-    return replace(rows, copies=copies, weights=weights).subset(np.flatnonzero(copies))
+            yield data.copies - held, held

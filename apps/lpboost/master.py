@@ -57,8 +57,8 @@ class Master:
         """The soft margin that `weights` reach, computed here and not taken from HiGHS."""
 
         # HiGHS's tolerances are absolute, so its variables are u times this, with caps >= 1.
-        # Any nu worth less than one row is the hard margin.
-        self._scale = max(nu * float(counts.sum()), 1.0)
+        # Any nu worth less than the lightest row is the hard margin.
+        self._scale = max(nu * float(counts.sum()), min(float(counts.min()), 1.0))
         self._scaled_duals = counts * self._scale / counts.sum()
         self._votes = np.zeros((0, len(counts)), dtype=np.int8)
         self._idle = np.zeros(0, dtype=int)

@@ -30,9 +30,9 @@ def build_model(votes: list[Votes], features: Features, data: Dataset, scale: fl
             if not conditions:
                 intercepts[data.classes[label]] += weight
                 continue
-            covered = data.copies @ cover
-            coverage = float(covered / data.copies.sum())
-            precision = float(data.copies @ (cover & (data.labels == label)) / covered)
+            covered = data.sample_weights @ cover
+            coverage = float(covered / data.sample_weights.sum())
+            precision = float(data.sample_weights @ (cover & (data.labels == label)) / covered)
             rules.append(Rule(data.classes[label], weight, conditions, coverage, precision))
     rules.sort(key=lambda rule: (data.classes.index(rule.label), -abs(rule.weight)))
     used = {condition.column for rule in rules for condition in rule.conditions}

@@ -25,6 +25,7 @@ from .folds import Fold, make_folds
 from .job import Job, Outcome, Progress
 from .journal import Journal, open_journal
 from .model import Model
+from .observations import observe
 from .plain import fit_plain
 from .result import Accuracy, FitResult
 from .rules import build_model
@@ -96,18 +97,19 @@ class _Training:
 
     def __init__(self, data: Dataset, settings: Settings, team: Team) -> None:
         self.started, self.settings = clock(), settings
-        self.data = data
+        self.data, self.identifiers = observe(data)
         self.held_out: Dataset | None = None
         if settings.holdout:
-            self.data, self.held_out = data.split(settings.holdout, settings.seed)
+            self.data, self.held_out = self.data.split(settings.holdout, settings.seed)
         thresholds = None if settings.refit else FEWEST_THRESHOLDS  # a proof is dearer with more
         self.features = Features.learn(self.data, thresholds, team.map_on_threads)
-        self.examples = Examples.merging(self.data, self.features)
+        self.examples, self.index = Examples.indexing(self.data, self.features)
 
     def folds(self) -> list[Fold]:
         if not self.settings.refit:
             return []
-        return make_folds(self.data, self.features, self.examples, self.settings.seed)
+        seed = self.settings.seed
+        return list(make_folds(self.data, self.features, self.examples, self.index, seed))
 
     @property
     def seconds_left(self) -> float:
@@ -129,7 +131,7 @@ class _Training:
         )
 
     def _warnings(self, predicted: Integers, outcome: Outcome) -> Iterator[str]:
-        if names := self.features.identifiers:
+        if names := self.identifiers + self.features.identifiers:
             yield f"left out as identifiers of rows: {', '.join(map(repr, names))}."
         if names := tuple(name for name, values in self.data.columns.items() if _are_dates(values)):
             yield (
@@ -159,4 +161,4 @@ def _predict(model: Model, data: Dataset) -> Integers:
 
 
 def _accuracy(predicted: Integers, data: Dataset) -> Accuracy:
-    return Accuracy(len(data), int((predicted == data.labels).sum()))
+    return Accuracy(round(data.rows.sum()), round(data.rows @ (predicted == data.labels)))
