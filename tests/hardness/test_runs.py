@@ -205,3 +205,28 @@ def test_several_runs_of_an_instance_do_not_narrow_the_ranges_of_new_instances(t
     known["f7"] = random.random(len(known))  # as a parameter that `collect` varies
     predicted = HardnessModel.train(read(tmp_path, known.to_csv())).predict(new)
     assert 0.75 < new["seconds"].between(predicted["low"], predicted["high"]).mean() < 0.87
+
+
+@pytest.mark.parametrize(
+    ("name", "seconds"), [("time (ms)", 0.5), ("runtime_ms", 0.5), ("Time [min]", 30_000)]
+)
+def test_times_are_in_the_unit_that_their_column_names(tmp_path, name, seconds):
+    assert read(tmp_path, f"size,{name},depth\n1,500,3\n2,700,4\n").seconds[0, 0] == seconds
+
+
+def test_a_second_time_is_not_a_feature(tmp_path):
+    runs = read(tmp_path, "size,cpu_time,wall_time\n1,5,6\n2,7,8\n")
+    assert list(runs.features) == ["size"]
+
+
+@pytest.mark.parametrize(
+    ("name", "done", "cut"), [("timed_out", "ok", "timeout"), ("solved", "1.0", "0.0")]
+)
+def test_words_and_digits_that_mark_a_time_out(tmp_path, name, done, cut):
+    runs = read(tmp_path, f"size,seconds,{name}\n1,5,{done}\n2,7,{cut}\n")
+    assert runs.censored[:, 0].tolist() == [False, True]
+
+
+def test_a_status_of_0_or_1_may_be_an_exit_status(tmp_path):
+    with pytest.raises(InputError, match=r"line 2, column 'status'.*solved or timed_out"):
+        read(tmp_path, "size,seconds,status\n1,5,0\n2,7,1\n")

@@ -21,6 +21,7 @@ def read_scenario(folder: Path) -> Runs:
     """Its runs, features, folds and feature costs. The first measure must be a run time."""
     measure, cutoff = _description(folder / "description.txt")
     table = read_table(folder / "algorithm_runs.arff")
+    table.check_unweighted()
     own = table.find(["instance_id", "algorithm", "runstatus", measure])
     seconds = numbers(table, own[measure])
     finished = (texts(table, own["runstatus"]) == "ok") & (seconds < cutoff)

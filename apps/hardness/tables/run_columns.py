@@ -35,8 +35,17 @@ UNFINISHED = (
     *("memout", "crash", "crashed", "failed", "error", "interrupted", "not_applicable", "other"),
     *("unknown", "unsolved", "cancelled", "out_of_memory", "node_fail", "false", "no", "0"),
 )
-YES = ("true", "yes", "1")
-UNIT = re.compile(r"_(s|secs?|seconds)$")
+CENSORED = {"true", "yes", "1", *UNFINISHED} - {"false", "no", "0"}
+"""In a column such as `timed_out`."""
+UNITS = {
+    **dict.fromkeys(("ns", "nanoseconds"), 1e-9),
+    **dict.fromkeys(("us", "μs", "microseconds"), 1e-6),
+    **dict.fromkeys(("ms", "msec", "millis", "milliseconds"), 1e-3),
+    **dict.fromkeys(("s", "sec", "secs", "seconds"), 1.0),
+    **dict.fromkeys(("min", "mins", "minutes"), 60.0),
+    **dict.fromkeys(("h", "hr", "hours"), 3600.0),
+}
+"""In seconds, as they end the name of a column."""
 NO_TIME = re.compile(r"time[ _-]?(out|limit)|timed[ _-]?out|t/?o|memout|inf(inity)?|>.*", re.I)
 """What people write in place of the time of a run that did not finish."""
 CLOCK = re.compile(r"(?:(\d+)-)?(\d+):(\d\d):(\d\d(?:\.\d+)?)")
@@ -45,9 +54,26 @@ CLOCK = re.compile(r"(?:(\d+)-)?(\d+):(\d\d):(\d\d(?:\.\d+)?)")
 
 def named(table: Table, role: str) -> str | None:
     """The column that has this role."""
-    own = {UNIT.sub("", _plain(name)): name for name in reversed(table.names)}
+    return next(iter(all_named(table, role)), None)
+
+
+def all_named(table: Table, role: str) -> list[str]:
+    """The columns whose names suit this role, the likeliest first."""
+    own = {_without_unit(name)[0]: name for name in reversed(table.names)}
     own |= {_plain(name): name for name in reversed(table.names)}
-    return next((own[name] for name in ROLES[role] if name in own), None)
+    return [own[name] for name in ROLES[role] if name in own]
+
+
+def _without_unit(name: str) -> tuple[str, float]:
+    """The plain name, and the seconds in its unit: `time (ms)` gives `time` and 0.001.
+
+    Without brackets only a time has a unit, as `solver_h` may be a solver and `time_min` a least.
+    """
+    stem, _, unit = _plain(name).rpartition("_")
+    is_time = stem in (*ROLES["seconds"], *ROLES["cutoff"]) and unit != "min"
+    if stem and unit in UNITS and (UNITS[unit] == 1 or is_time or name.endswith((")", "]"))):
+        return stem, UNITS[unit]
+    return _plain(name), 1.0
 
 
 def instance_column(table: Table) -> str | None:
@@ -79,6 +105,7 @@ def durations(table: Table, name: str) -> Floats:
     words = {cell for cell, seconds in spelled.items() if not np.isnan(seconds)}
     notation = replace(column.notation, missing=column.notation.missing | words)
     values = numbers(replace(table, columns={name: replace(column, notation=notation)}), name)
+    values = values * _without_unit(name)[1]
     if (values < 0).any():
         place = table.place(int((values < 0).argmax()), name)
         raise InputError(
@@ -102,15 +129,21 @@ def unfinished(table: Table, timeless: Mask) -> Mask:
     """The rows that a status, or a column such as `censored`, marks as lower bounds."""
     marked = np.zeros(len(table), bool)
     if name := named(table, "status"):
-        marked |= np.isin(_status_of(table, name, may_be_blank=timeless), UNFINISHED)
+        words = _status_of(table, name, may_be_blank=timeless)
+        if _plain(name) != "solved" and (is_digit := np.isin(words, ("0", "1"))).any():
+            raise InputError(
+                f"{table.place(int(is_digit.argmax()), name)}: as an exit status 0 is a success, "
+                "and otherwise 1 is; name the column solved or timed_out, to say what 1 means"
+            )
+        marked |= np.isin(words, UNFINISHED)
     if name := named(table, "censored"):
-        marked |= np.isin(_status_of(table, name, may_be_blank=True), YES)
+        marked |= np.isin(_status_of(table, name, may_be_blank=True), list(CENSORED))
     return marked
 
 
 def _status_of(table: Table, name: str, may_be_blank: Mask | bool) -> NDArray[np.str_]:
     """Each run's word from `FINISHED` or `UNFINISHED`, or a blank."""
-    words = table.columns[name].cells.map(_plain, object)
+    words = table.columns[name].cells.map(lambda cell: _plain(cell.removesuffix(".0")), object)
     is_known = np.isin(words, FINISHED + UNFINISHED) | ((texts(table, name) == "") & may_be_blank)
     if not is_known.all():
         row = int(is_known.argmin())

@@ -17,7 +17,7 @@ from ...lpboost.tables import Reading, Table, read_table
 from ..models.censoring import tied_at_the_top
 from ..models.encoding import MAX_LEVELS, Floats, Levels, Mask
 from .aslib import FEATURES_FILE, read_scenario
-from .run_columns import ROLES, durations, instance_column, named, texts, unfinished
+from .run_columns import ROLES, all_named, durations, instance_column, named, texts, unfinished
 from .runs import Runs
 
 log = logging.getLogger("pebblpy")
@@ -45,6 +45,8 @@ def read_runs(
     times = _time_columns(table, [time] if isinstance(time, str) else time)
     second = features and read_table(features, replace(reading or Reading(), no_header=False))
     tables = [table, second] if second else [table]
+    for each in tables:
+        each.check_unweighted()
     if unknown := set(ignore).difference(*(each.names for each in tables)):
         raise InputError(f"{path}: no column is named {min(unknown)!r}")
     known = _features(table, [*times, *ignore])
@@ -133,6 +135,10 @@ def _instances_by_features(table: Table, features: pd.DataFrame, solver: str) ->
 
 def _features(table: Table, others: Sequence[str]) -> pd.DataFrame:
     taken = {*others, instance_column(table), *(named(table, role) for role in ROLES)}
+    for role in ("seconds", "status", "censored"):
+        for name in set(all_named(table, role)) - taken:
+            table.warn(name, "left out, as it is known only after a run")
+            taken.add(name)
     columns = {name: column for name, column in table.columns.items() if name not in taken}
     frame = replace(table, columns=columns).frame
     frame = frame.astype(dict.fromkeys(frame.select_dtypes(["bool", "boolean"]), "category"))
