@@ -4,6 +4,7 @@ import pandas as pd
 import pytest
 
 from pebblpy.apps.lpboost import LPBoostClassifier, explain, predict, read_table
+from tests.tables.support import refused
 
 NEW = pd.DataFrame({"x": [1, None, 9], "note": ["a", None, "b"]})
 
@@ -46,3 +47,9 @@ def test_blank_lines_and_padding_are_not_rows(model, read):
 def test_a_row_name_shows_that_a_last_row_is_not_padding(model, read):
     table = read(",x,y\n0,1,p\n1,9,q\n2,,\n,,\n")
     assert (len(predict(model, table).labels), len(table.split()[1])) == (3, 2)
+
+
+def test_empty_rows_have_a_limit(read, monkeypatch):
+    monkeypatch.setattr("pebblpy.apps.lpboost.tables.body.MAX_EMPTY_ROWS", 2)
+    with refused("over 2 empty rows"):
+        read("x,y\n1,p\n,\n,\n,\n")

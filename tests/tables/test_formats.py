@@ -58,6 +58,7 @@ def test_a_workbook_as_people_lay_it_out(tmp_path):
     book = pytest.importorskip("openpyxl").Workbook()
     book.active.append(["settings"])
     book.active.sheet_state = "hidden"
+    book.create_sheet("about").append(["Exported in May"])
     sheet = book.create_sheet("sales")
     rows = [["north", 1.234, "p"], [None, 2, "q"], ["south", 3, "p"], [], ["Total", 6.234]]
     for row in [["Sales"], ["Made by", "me"], [], ["region", "sold", "y"], *rows]:

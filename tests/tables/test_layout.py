@@ -143,6 +143,7 @@ def test_a_header_of_years_can_be_confirmed(read):
         ("a,a,y\n1,2,p\n2,3,q\n", "line 1: 2 columns are named 'a'"),
         ("a,,y\n5,2,p\n2,3,q\n", "column 2: it has values but no name"),
         ("a,b,y\ncm,kg,\n1,2,p\n2,3,q\n", "line 2: this does not look like the rows"),
+        ("a,b\n-,-\n1,2\n2,3\n", "if it holds units"),
         ("a,b,y\n-,-,\n1,2,p\n2,3,q\n", "if it holds units"),
         ('a,t,y\n1,"two\nlines",p\n\n2,b,q\n3,b,q\nred,c,q\n', "line 7, column 'a'"),
         ("a,y\n1,p\0\n", "line 2: a NUL character"),

@@ -13,7 +13,7 @@ from .footer import FOOTER_ROWS, without_footer
 from .header import Header
 from .notation import is_number
 from .reading import Reading
-from .records import Record
+from .records import MAX_EMPTY_ROWS, Record
 from .table import Table
 
 log = logging.getLogger("pebblpy")
@@ -39,6 +39,8 @@ class Body:
                 continue
             if record.is_empty:
                 self._empty_lines.append(line)
+                if len(self._empty_lines) > MAX_EMPTY_ROWS:
+                    raise InputError(f"{self._source}: it has over {MAX_EMPTY_ROWS:,} empty rows")
             elif has_row_names and len(cells) >= len(names) and not "".join(cells[1:]).strip():
                 self._empty_lines.append(line)
                 self._end = line

@@ -120,7 +120,7 @@ def _used_columns(head: list[Record]) -> list[int]:
 
 def _second_header(head: list[Record], reading: Reading) -> Record | None:
     """A later record that could as well be the header: the next, or one below an empty line."""
-    if set(head[1].cells) == {"-", ""}:  # units, where there are none
+    if len(head[1].cells) > 1 and set(head[1].filled) == {"-"}:  # units, where there are none
         return head[1]
     steps = [record.lines_to(later) for record, later in pairwise(head[:MAX_NOTES])]
     set_apart = [at for at, (above, below) in enumerate(pairwise(steps), 1) if above > below]

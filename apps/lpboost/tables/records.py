@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 HEAD_ROWS = 1000
 """How many rows are studied to learn how a file is laid out."""
+MAX_EMPTY_ROWS = 2_000_000
+"""Twice the rows of an Excel sheet. A tiny compressed file can hold any number."""
 
 
 class Record(NamedTuple):
@@ -34,6 +36,7 @@ class Record(NamedTuple):
 
 def head_of(records: Iterable[Record]) -> list[Record]:
     """The first records that are not empty, without the spaces around their cells."""
+    records = islice(records, HEAD_ROWS + MAX_EMPTY_ROWS)
     head = islice((record for record in records if not record.is_empty), HEAD_ROWS)
     return [record._replace(cells=list(map(str.strip, record.cells))) for record in head]
 

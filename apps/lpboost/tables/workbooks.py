@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from datetime import date, datetime, time, timedelta
 from functools import partial
+from itertools import filterfalse
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
@@ -72,7 +73,7 @@ def _grid(source: str, book: "CalamineWorkbook", name: str | None) -> list[list[
 def _first_sheet(
     source: str, book: "CalamineWorkbook", load: Callable[[str], "CalamineSheet"]
 ) -> "CalamineSheet":
-    """The first that can be seen and is not empty."""
+    """The first that can be seen and holds more than notes."""
     from python_calamine import SheetTypeEnum, SheetVisibleEnum
 
     names = [
@@ -80,14 +81,21 @@ def _first_sheet(
         for sheet in book.sheets_metadata
         if sheet.visible == SheetVisibleEnum.Visible and sheet.typ == SheetTypeEnum.WorkSheet
     ]
-    sheet = next((sheet for sheet in map(load, names) if sheet.height), None)
-    if sheet is None:
-        raise InputError(f"{source}: there are no rows of data")
+    if not names:
+        raise InputError(f"{source}: no sheet is visible; pick one with --sheet")
+    sheet = next(filterfalse(_holds_only_notes, map(load, names)), None) or load(names[0])
     if len(names) > 1:
         log.warning(
             "%s: reading %r of the sheets %s; --sheet picks another", source, sheet.name, names
         )
     return sheet
+
+
+def _holds_only_notes(sheet: "CalamineSheet") -> bool:
+    """Whether it is empty, or one column of phrases."""
+    if sheet.width != 1:
+        return not sheet.width
+    return all(isinstance(cell, str) and len(cell.split()) != 1 for [cell] in sheet.to_python())
 
 
 def _written(value: Any, mark: str) -> str:
