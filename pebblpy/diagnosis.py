@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numba
 from threadpoolctl import threadpool_info
 
-from .compiled.jit import cache_folder
+from .compiled.cache import cache_folder
 from .errors import InputError
 from .memory import MemoryGauge
 from .transport.launcher import launcher, launcher_size

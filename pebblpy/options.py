@@ -28,6 +28,7 @@ class Keywords(TypedDict, total=False):
     memory_limit: float | str | None
     checkpoint: PathLike | None
     checkpoint_every: float | str | None
+    force_resume: bool | None
     cluster_size: int | None
     seed: int | None
     progress: Callable[[Progress], None] | None
@@ -58,6 +59,8 @@ class Options:
     checkpoint: PathLike | None = None
     """A folder to save the search in, and to resume it from."""
     checkpoint_every: float = 600.0
+    force_resume: bool = False
+    """Resume although the problem's code or attributes have changed. The saved nodes must hold."""
     cluster_size: int = 64
     """The most ranks under one hub."""
     seed: int = 0
@@ -98,9 +101,14 @@ class Options:
             raise InputError("gap cannot be combined with best, within_abs, within_rel or cutoff")
 
     @property
+    def criteria(self) -> dict[str, Any]:
+        """The options that change the answer, on which ranks and resumed runs must agree."""
+        names = ("best", "within_abs", "within_rel", "cutoff", "gap")
+        return {name: getattr(self, name) for name in names}
+
+    @property
     def enumerating(self) -> bool:
-        criteria = (self.best, self.within_abs, self.within_rel, self.cutoff)
-        return any(criterion is not None for criterion in criteria)
+        return any(given is not None for name, given in self.criteria.items() if name != "gap")
 
 
 _PARSERS = {

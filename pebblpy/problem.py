@@ -30,7 +30,7 @@ class BaseProblem(Generic[SolutionT]):
     """The search order when the caller names none."""
 
     tolerance: float | None = None
-    """Values this close are ties. None means 1e-12 of the value, and integers are exact."""
+    """Values this close are ties. None is 1e-12 of the value, and 0 for whole numbers."""
 
     any_ties: bool = False
     """Whether, with ``best=k``, any of the solutions that tie with the k-th will do.
@@ -43,6 +43,9 @@ class BaseProblem(Generic[SolutionT]):
 
     releases_gil: bool = False
     """Whether the work is done outside the GIL, so that ``workers=N`` is of use."""
+
+    node_format: int = 1
+    """Raise it when nodes change their meaning. No checkpoint with another number is resumed."""
 
     def initial_solutions(self) -> Iterable[tuple[float, SolutionT]]:
         """Solutions found before the search, on rank 0."""
@@ -78,6 +81,13 @@ class BaseProblem(Generic[SolutionT]):
         """
         return value, solution
 
+    def most_rounding_error(self, value: float) -> float:
+        """The most by which the problem's own rounding can move a value or a bound near this one.
+
+        The result's bound allows for it. If it is large beside the answer, the status is ``gap``.
+        """
+        return 0
+
     def exchange(self, received: Sequence[Any]) -> Any:
         """Take what other ranks have shared, and return data to share with them, or None."""
         return None
@@ -85,7 +95,8 @@ class BaseProblem(Generic[SolutionT]):
     def fingerprint(self) -> Any:
         """The data that makes this instance, which checkpoints and other ranks must match.
 
-        None stands for all the attributes, and the variables that the methods read.
+        None stands for all the attributes, and the variables that the methods read. The code is
+        compared either way.
         """
         return None
 

@@ -1,14 +1,15 @@
 """`solve` and `simulate`: one search, on whichever transport the caller asks for."""
 
-import copy
+import sys
 from collections.abc import Callable
 from contextlib import nullcontext
-from typing import Any, Unpack
+from typing import TYPE_CHECKING, Any, Unpack
 
 from .checks import check_is_problem, check_whole
+from .copying import own_copy
 from .cores import limit_library_threads, one_blas_thread
 from .errors import InputError
-from .fingerprint import digests_for_ranks
+from .fingerprint.problem import COMPARED_APART, Fingerprint, users_classes
 from .memory import MemoryGauge
 from .options import Keywords, Options
 from .parallel.exchange import exchanges_data
@@ -21,6 +22,9 @@ from .signals import catch_signals
 from .transport.simulator import Machine, Simulation
 from .transport.threads import run_on_threads
 from .world import Communicator
+
+if TYPE_CHECKING:
+    from .transport.mpi import MpiTransport
 
 MOST_WORKERS = 1024
 
@@ -41,23 +45,22 @@ def solve(
     ranks = comm.size if comm else 1
     check_is_problem(problem)
     _check_workers(problem, workers, ranks)
+    _recompile_stale_kernels(problem)
     workers = int(workers)
+    own_copies = exchanges_data(problem)  # it learns as it goes, so threads cannot share it
     with catch_signals():
         if comm is None or ranks == 1:
             memory = MemoryGauge(options.memory_limit, 1)
+            problems = _copies(problem, workers) if own_copies else [problem] * workers
             with one_blas_thread() if workers > 1 else nullcontext():
-                return run_on_threads(workers, _rank_maker(problem, options, workers, memory))
+                return run_on_threads(workers, _rank_maker(problems, options, memory))
         from .transport.mpi import MpiTransport
 
         limit_library_threads()
         transport = MpiTransport(comm)
-        if name := transport.first_difference(digests_for_ranks(problem)):
-            raise InputError(
-                f"the ranks hold different instances: the problem's {name} differs. Seed what is "
-                "random, make the problem with pebblpy.on_root, or define fingerprint()"
-            )
+        _check_agreement(transport, problem, options)
         memory = MemoryGauge(options.memory_limit, transport.processes_on_machine)
-        return transport.run(_rank_maker(problem, options, ranks, memory, one_process=False))
+        return transport.run(_rank_maker([problem] * ranks, options, memory, one_process=False))
 
 
 def simulate(
@@ -65,11 +68,15 @@ def simulate(
 ) -> Result[SolutionT]:
     """Run the parallel search in virtual time. The same seed replays the same run.
 
-    The solutions are real. The result's times, and `time_limit`, are simulated.
+    The solutions are real. The result's times, and `time_limit`, are simulated. Rank 0 has the
+    problem, and the others have copies of it.
     """
     options = Options.from_keywords(keywords)
     check_is_problem(problem)
-    make_rank = _rank_maker(problem, options, machine.ranks, memory=None)
+    _recompile_stale_kernels(problem)
+    may_change = users_classes(problem) or exchanges_data(problem)
+    problems = _copies(problem, machine.ranks) if may_change else [problem] * machine.ranks
+    make_rank = _rank_maker(problems, options, memory=None)
     with catch_signals():
         return Simulation(machine, options.seed, make_rank).run()
 
@@ -85,21 +92,53 @@ def _check_workers(problem: BaseProblem[Any], workers: int, ranks: int) -> None:
         )
 
 
+def _check_agreement(
+    transport: "MpiTransport", problem: BaseProblem[Any], options: Options
+) -> None:
+    settings = {f"option {name}": value for name, value in options.criteria.items()}
+    settings["option cluster_size"] = options.cluster_size
+    settings["problem's class"] = type(problem).__name__
+    settings |= {f"problem's {name}": getattr(problem, name) for name in COMPARED_APART}
+    if name := transport.first_difference(settings):
+        raise InputError(f"the ranks were given different searches: the {name} differs")
+    if name := transport.first_difference(Fingerprint(problem).for_ranks(transport.rank)):
+        raise InputError(
+            f"the ranks hold different instances: the problem's {name} differs. Seed what is "
+            "random, make the problem with pebblpy.on_root, or define fingerprint()"
+        )
+
+
+def _recompile_stale_kernels(problem: BaseProblem[Any]) -> None:
+    if "pebblpy.compiled" in sys.modules:  # or there are none, and numba need not be loaded
+        from .compiled.staleness import recompile_stale_kernels
+
+        recompile_stale_kernels(getattr(problem, "step", None))
+
+
+def _copies(problem: BaseProblem[Any], ranks: int) -> list[BaseProblem[Any]]:
+    problems, memory = [problem], MemoryGauge(None, 1)
+    while len(problems) < ranks:
+        problems.append(own_copy(problem))
+        if memory.pressure(reserved=0):
+            raise InputError(
+                f"each of the {ranks:,} ranks needs a copy of the problem, and only "
+                f"{len(problems):,} fit in memory. Take fewer, or define __deepcopy__ to share "
+                "the data that never changes"
+            )
+    return problems
+
+
 def _rank_maker(
-    problem: BaseProblem[Any],
+    problems: list[BaseProblem[Any]],
     options: Options,
-    ranks: int,
     memory: MemoryGauge | None,
     one_process: bool = True,
 ) -> Callable[[Host], Rank]:
-    layout = Layout(ranks, options.cluster_size)
+    layout = Layout(len(problems), options.cluster_size)
 
     def make_rank(host: Host) -> Rank:
-        beside_rank_0 = one_process and host.rank > 0
-        if not beside_rank_0:
-            problem.warm_up()
-        # A problem that exchanges data learns as it goes, so each rank needs its own.
-        own = copy.deepcopy(problem) if beside_rank_0 and exchanges_data(problem) else problem
-        return Rank(own, options, host, layout, memory)
+        if host.rank == 0 or not one_process:
+            problems[host.rank].warm_up()
+        return Rank(problems[host.rank], options, host, layout, memory)
 
     return make_rank

@@ -5,12 +5,14 @@ import inspect
 import pickle
 import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import pebblpy
 from pebblpy import InputError
+from pebblpy.fingerprint.libraries import is_library
 
 
 def made_by(
@@ -28,10 +30,19 @@ def made_by(
         except (pickle.PicklingError, TypeError, AttributeError):
             return None
 
-    pickled = pebblpy.on_root(comm, make_and_pickle)
-    if not made:
-        made.append(pickle.loads(pickled) if pickled else factory(*values))
-    return made[0]
+    if pickled := pebblpy.on_root(comm, make_and_pickle):
+        made[:] = [pickle.loads(pickled)]  # on rank 0 too, so that all hold the very same
+    return made[0] if made else factory(*values)
+
+
+@contextmanager
+def imports_forgotten() -> Iterator[None]:
+    """Afterwards the user's modules are imported afresh, without what a search left in them."""
+    before = set(sys.modules)
+    yield
+    for name in sys.modules.keys() - before:
+        if getattr(sys.modules[name], "__file__", None) and not is_library(name):
+            del sys.modules[name]
 
 
 def _import_factory(path: Path, name: str) -> Callable[..., Any]:

@@ -1,7 +1,7 @@
 """`pebblpy simulate`."""
 
 from dataclasses import replace
-from typing import Annotated, Any
+from typing import Annotated
 
 from typer import Option
 
@@ -11,6 +11,7 @@ from pebblpy.units import parse_duration
 from . import kinds, options
 from .bundles import with_options
 from .display import percentage
+from .factories import imports_forgotten
 from .shell import open_shell
 from .solve import search_keywords, summary
 
@@ -45,9 +46,9 @@ def simulate(
             return
         shell.comm = None  # a simulation needs one process, however many were launched
         shell.check_outputs(report, inputs=source.files)
+        cost = machine.node_seconds if node_seconds else _measure(source, keywords)
         # Every simulated rank that is idle would run its sampler for real.
         loaded = source._replace(heuristic=source.heuristic or "none").load(None)
-        cost = machine.node_seconds if node_seconds else _measure(loaded.problem, keywords)
         machine = replace(machine, node_seconds=cost)
         keywords["progress"] = shell.display.search_progress
         result = pebblpy.simulate(loaded.problem, machine, **keywords)
@@ -65,7 +66,10 @@ def simulate(
         shell.finish(result.status)
 
 
-def _measure(problem: pebblpy.BaseProblem[Any], keywords: pebblpy.Keywords) -> float:
+def _measure(source: kinds.Source, keywords: pebblpy.Keywords) -> float:
     """The mean cost of a node, to three digits so that the printed figure replays the run."""
-    probe = pebblpy.solve(problem, **(keywords | {"time_limit": PROBE_SECONDS, "node_limit": None}))
+    limits: pebblpy.Keywords = {"time_limit": PROBE_SECONDS, "node_limit": None}
+    with imports_forgotten():  # a problem may remember the nodes that it has seen
+        problem = source._replace(heuristic="none").load(None).problem
+        probe = pebblpy.solve(problem, **(keywords | limits))
     return float(f"{max(probe.statistics.ranks[0].busy / max(probe.nodes, 1), 1e-9):.3g}")

@@ -44,6 +44,10 @@ def solve(
     ] = None,
     checkpoint: options.Checkpoint = None,
     checkpoint_every: options.CheckpointEvery = "10m",
+    force_resume: Annotated[
+        bool,
+        Option("--force-resume", help="Resume although your problem's code has changed."),
+    ] = False,
     workers: options.Workers = 1,
     output: Annotated[
         Path | None,
@@ -54,7 +58,7 @@ def solve(
     quiet: options.Quiet = False,
 ) -> None:
     """Find a proven optimum, or list the best solutions."""
-    keywords["memory_limit"] = memory_limit
+    keywords["memory_limit"], keywords["force_resume"] = memory_limit, force_resume
     keywords["checkpoint"], keywords["checkpoint_every"] = checkpoint, checkpoint_every
     seconds_allowed = options.checked(keywords).time_limit
     with open_shell(as_json, quiet) as shell:

@@ -1,5 +1,5 @@
 """Checkpoints. `CheckpointFolder` also serves applications that save state of their own."""
 
-from .folder import CheckpointFolder
+from .folder import CheckpointFolder, check_same
 
-__all__ = ["CheckpointFolder"]
+__all__ = ["CheckpointFolder", "check_same"]

@@ -10,16 +10,16 @@ import hashlib
 import logging
 import re
 import secrets
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, Self
 
 from .. import codec
-from ..errors import InputError
+from ..errors import InputError, errors_in
 from ..files import PathLike, check_writable, replacing, sync_folder
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 GENERATIONS_KEPT = 2
 LOCK_FILE = "pebblpy.lock"
 
@@ -35,12 +35,20 @@ class CheckpointFolder:
     """Held by one process, as a context manager. Every refusal is an `InputError`.
 
     `identity` names what the checkpoints belong to: the instance, and each option that changes
-    the answer.
+    the answer. A saved one must equal it, unless there is a ``check(saved, version)`` to judge
+    that and raise an `InputError`. `version` is the format of the state that was loaded last.
     """
 
-    def __init__(self, path: PathLike, identity: dict[str, Any]) -> None:
+    def __init__(
+        self,
+        path: PathLike,
+        identity: dict[str, Any],
+        check: Callable[[dict[str, Any], int], None] | None = None,
+    ) -> None:
         self.path = Path(path)
+        self.version = FORMAT_VERSION
         self._identity = identity
+        self._check = check or (lambda saved, _: check_same(saved, identity))
         self._run = secrets.token_hex(4)
         self._good: list[int] = []
 
@@ -72,7 +80,8 @@ class CheckpointFolder:
         for generation in generations:
             path = self._manifest(generation)
             if (contents := self._read(path)) is not None:
-                self._check_identity(contents["identity"])
+                with errors_in(str(self.path)):
+                    self._check(contents["identity"], self.version)
                 self._good = [generation]
                 yield contents["state"]
             log.warning("The checkpoint %s is damaged.", path)
@@ -125,19 +134,11 @@ class CheckpointFolder:
         body, checksum = data[:-32], data[-32:]
         if hashlib.sha256(body).digest() != checksum:
             return None
-        if not body.startswith(header := _HEADER % FORMAT_VERSION):
-            raise InputError(f"{path}: this checkpoint needs a newer version of pebblpy")
-        return codec.decode(body.removeprefix(header))
-
-    def _check_identity(self, saved: dict[str, Any]) -> None:
-        for name in {**saved, **self._identity}:
-            theirs, ours = saved.get(name), self._identity.get(name)
-            if theirs != ours:
-                detail = "" if isinstance(ours, bytes) else f" ({theirs}, and now {ours})"
-                raise InputError(
-                    f"{self.path}: this checkpoint is of a run with another {name}{detail}. "
-                    "Repeat that run's command, or name another folder"
-                )
+        for version in range(1, FORMAT_VERSION + 1):
+            if body.startswith(header := _HEADER % version):
+                self.version = version
+                return codec.decode(body.removeprefix(header))
+        raise InputError(f"{path}: this checkpoint needs a newer version of pebblpy")
 
     def _remove_outdated(self) -> None:
         for path in sorted(self.path.iterdir(), key=lambda path: path.suffix == ".blocks"):
@@ -148,3 +149,15 @@ class CheckpointFolder:
     def _is_outdated(self, name: str) -> bool:
         match = _MANIFEST.fullmatch(name) or _BLOCKS.fullmatch(name)
         return int(match[1]) not in self._good if match else bool(_DRAFT.fullmatch(name))
+
+
+def check_same(saved: dict[str, Any], identity: dict[str, Any]) -> None:
+    """Refuse a saved identity that is not this one, naming the first entry that differs."""
+    for name in {**saved, **identity}:
+        theirs, ours = saved.get(name), identity.get(name)
+        if theirs != ours:
+            detail = "" if isinstance(ours, bytes) else f" ({theirs}, and now {ours})"
+            raise InputError(
+                f"this checkpoint is of a run with another {name}{detail}. "
+                "Repeat that run's command, or name another folder"
+            )

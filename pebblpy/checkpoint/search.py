@@ -2,6 +2,7 @@
 
 import gc
 import logging
+import math
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,19 +12,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeVar
 
 from .. import codec
-from ..errors import InputError, ProblemError
-from ..fingerprint import digests_for_checkpoint
+from ..errors import InputError, ProblemError, errors_in
 from ..parallel.messages import Ticket
 from ..parallel.waves import Question, Script
 from ..search.repository import Entry
 from .blocks import Block, DamagedBlockError, read_block, write_blocks
 from .folder import LOCK_FILE, CheckpointFolder
+from .identity import SearchIdentity
 
 if TYPE_CHECKING:
     from ..parallel.rank import Rank
-
-_BINDING_OPTIONS = ("best", "within_abs", "within_rel", "cutoff", "gap")
-"""They change the answer, so a run that resumes must keep them."""
 
 Failure = TypeVar("Failure")
 
@@ -34,15 +32,9 @@ class SearchCheckpoint:
     def __init__(self, rank: "Rank") -> None:
         problem, options = rank.problem, rank.options
         assert options.checkpoint is not None
-        digests = digests_for_checkpoint(problem)
-        identity = {
-            "problem": type(problem).__name__,
-            "sense": problem.sense,
-            **{f"{name} option": getattr(options, name) for name in _BINDING_OPTIONS},
-            **{f"instance: its {name} differs": digest for name, digest in digests.items()},
-        }
+        identity = SearchIdentity(problem, options)
         self._rank = rank
-        self._folder = CheckpointFolder(options.checkpoint, identity)
+        self._folder = CheckpointFolder(options.checkpoint, identity.saved, identity.check)
         self._path = self._folder.path.resolve()
 
     def __enter__(self) -> Self:
@@ -167,7 +159,7 @@ class Restore(Question):
                 _adopt(rank, block[0], read_block(self.folder, block))
                 if rank.memory_pressure() == "critical":
                     return MemoryError("it needs more ranks, or more memory for each")
-        except (DamagedBlockError, ProblemError) as error:
+        except (DamagedBlockError, InputError, ProblemError) as error:
             return error
         return None
 
@@ -178,8 +170,21 @@ class Restore(Question):
 def _adopt(rank: "Rank", kind: str, items: list[Any]) -> None:
     if kind == "solutions":
         for item in items:
-            rank.repository.add(Entry(*item))
+            rank.repository.add(_checked(rank, Entry(*item)))
         return
     push, unpack = rank.explorer.pool.push, rank.explorer.unpack
     for bound, depth, data in items:
         push(bound, depth, unpack(data))
+
+
+def _checked(rank: "Rank", entry: Entry) -> Entry:
+    """Nodes were pruned against the saved value, so a solution that lacks it spoils them too."""
+    saved = rank.repository.value(entry.cost)
+    with errors_in("a solution in it is not one of this instance"):
+        value, solution = rank.problem.checked_solution(saved, entry.solution)
+        if not math.isclose(value, saved, abs_tol=rank.repository.tolerance(entry.cost)):
+            raise InputError(f"its value is {value}, and was saved as {saved}")
+    if solution is entry.solution:
+        return entry
+    identity = entry.identity and codec.content(rank.problem.identity(solution))
+    return Entry(rank.repository.sign * value, identity, solution)

@@ -1,25 +1,16 @@
 """`kernel`: numba's njit with a cache that is safe to rely on."""
 
-import hashlib
-import logging
-import sys
-from collections.abc import Callable, Iterator
-from contextlib import suppress
+from collections.abc import Callable
 from functools import cache
-from pathlib import Path
-from types import ModuleType
 from typing import Any, TypeVar, overload
 
 import numba
 from numba.core import event
-from numba.core.caching import FunctionCache, IndexDataCacheFile, NullCache
 
 from ..clock import clock
-from ..transport.launcher import launcher_rank
+from .cache import keep_on_disk
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-
-log = logging.getLogger("pebblpy")
 
 
 @overload
@@ -35,13 +26,13 @@ def kernel(function: Any = None, /, *, allocates: bool = True, **options: Any) -
 
     def compile_lazily(function: Any) -> Any:
         compiled = numba.njit(nogil=True, _nrt=allocates, **options)(function)
-        compiled._cache = _cache_for(function)
+        if not numba.config.DISABLE_JIT:
+            keep_on_disk(compiled)
         return compiled
 
     return compile_lazily(function) if function else compile_lazily
 
 
-@cache
 def pass_quickly(function: Any) -> None:
     """Spare numba its look-up of a kernel's code whenever the kernel is an argument.
 
@@ -53,100 +44,12 @@ def pass_quickly(function: Any) -> None:
         nonlocal latest
         if (known := latest)[0] is not signature:
             code = type(function).get_compile_result(function, signature)
-            code.library.get_pointer_to_function = cache(code.library.get_pointer_to_function)
+            if not hasattr(find := code.library.get_pointer_to_function, "cache_info"):
+                code.library.get_pointer_to_function = cache(find)
             known = latest = signature, code
         return known[1]
 
     function.get_compile_result = get_compile_result
-
-
-def cache_folder() -> Path | None:
-    """Where the engine's kernels are kept, or None if numba finds no folder that it can write."""
-    path = _cache_for(kernel).cache_path
-    return Path(path) if path else None
-
-
-def _cache_for(function: Callable[..., Any]) -> Any:
-    try:
-        return _Cache(function)
-    except RuntimeError:
-        typed_at_a_prompt = not Path(function.__code__.co_filename).is_file()
-        return NullCache() if typed_at_a_prompt else _NoFolder()
-
-
-class _NoFolder(NullCache):  # type: ignore[misc]
-    def load_overload(self, signature: Any, context: Any) -> None:
-        _warn_of_no_folder()
-
-
-class _Cache(FunctionCache):  # type: ignore[misc]
-    def load_overload(self, signature: Any, context: Any) -> Any:
-        self._use_files_of(signature, context.codegen())
-        try:
-            loaded = super().load_overload(signature, context)
-        except Exception:  # the files are damaged, or name a class of another program
-            with suppress(OSError):
-                self._cache_file.flush()
-            loaded = None
-        if loaded is None:
-            _announce_compilation()
-        return loaded
-
-    def save_overload(self, signature: Any, compiled: Any) -> None:
-        if launcher_rank() == 0:  # the others would only write the same files again
-            with suppress(OSError):
-                self._use_files_of(signature, compiled.codegen)
-                super().save_overload(signature, compiled)
-
-    def _use_files_of(self, signature: Any, codegen: Any) -> None:
-        """Name the files after all that the machine code depends on.
-
-        numba looks only at the function's own file, and would keep a stale copy of a callee.
-        It also numbers its files, so jobs that compile at once could swap their code.
-        """
-        sources = _source_digest(self._py_func.__module__)
-        inputs = str(signature), codegen.magic_tuple(), sources, numba.__version__
-        name = hashlib.sha256(repr(inputs).encode()).hexdigest()[:16]
-        self._cache_file: Any = IndexDataCacheFile(
-            self.cache_path, f"{self._impl.filename_base}.{name}", self._cache_file._source_stamp
-        )
-
-
-@cache
-def _warn_of_no_folder() -> None:
-    if launcher_rank() == 0:
-        log.warning(
-            "Every run has to compile the kernels, as there is no folder to keep them in. "
-            "Set NUMBA_CACHE_DIR to one that you can write."
-        )
-
-
-@cache
-def _announce_compilation() -> None:
-    log.info("Compiling the kernels. This takes some seconds, on the first run only.")
-
-
-@cache
-def _source_digest(module_name: str) -> str:
-    """A digest of the sources and constants that a module's kernels can reach."""
-    digest = hashlib.sha256()
-    modules = [sys.modules[module_name]] if module_name in sys.modules else []
-    for module in modules:
-        with suppress(OSError):  # a notebook or a prompt has no file
-            digest.update(Path(getattr(module, "__file__", "")).read_bytes())
-        constants = {name: value for name, value in vars(module).items() if name.isupper()}
-        digest.update(repr([c for c in constants.values() if isinstance(c, int | float)]).encode())
-        modules.extend(home for home in _kernel_homes(module) if home not in modules)
-    return digest.hexdigest()
-
-
-def _kernel_homes(module: ModuleType) -> Iterator[ModuleType]:
-    """The modules that define the kernels and intrinsics which a module has imported."""
-    for value in list(vars(module).values()):
-        members = list(vars(value).values()) if isinstance(value, ModuleType) else [value]
-        for member in members:
-            if type(member).__name__ in ("CPUDispatcher", "_Intrinsic"):
-                yield sys.modules[member.__module__]
 
 
 class _PauseClock(event.Listener):  # type: ignore[misc]

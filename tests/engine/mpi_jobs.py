@@ -121,6 +121,17 @@ def other_instances(comm):
         return str(error)
 
 
+def other_searches(comm):
+    problem, errors = Knapsack(9, seed=1), []
+    for capacity, best in (problem.capacity, 2 + comm.rank), (20 + comm.rank, 2):
+        problem.capacity = capacity
+        try:
+            pebblpy.solve(problem, comm=comm, best=best)
+        except pebblpy.InputError as error:
+            errors.append(str(error))
+    return errors
+
+
 def unshared_folder(comm, folder):
     """Rank 1 is refused the folder, as it would be on a machine that does not mount it."""
     if comm.rank == 1:

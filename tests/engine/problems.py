@@ -80,6 +80,9 @@ class RandomTree(pebblpy.Problem):
     def fingerprint(self):
         return self.children, self.held, self.bounds
 
+    def __deepcopy__(self, _):
+        return self  # so that all simulated ranks count their visits together
+
     def root(self):
         return 0
 

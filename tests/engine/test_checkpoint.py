@@ -100,7 +100,7 @@ def test_a_folder_in_use_is_refused_and_a_failed_run_lets_go_of_it(folder):
     with CheckpointFolder(folder, {}), pytest.raises(pebblpy.InputError, match="another run"):
         solve(folder)
     with patch.object(Knapsack, "bound", lambda *_: {}["absent"]), pytest.raises(KeyError):
-        solve(folder)
+        solve(folder, force_resume=True)
     assert solve(folder).resumed_nodes == 30
 
 

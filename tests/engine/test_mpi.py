@@ -63,3 +63,9 @@ def test_a_folder_that_one_rank_cannot_write_is_refused_on_all(tmp_path):
 
 def test_ranks_with_different_instances_are_refused():
     assert "the problem's items differs" in answer("other_instances", ranks=3)
+
+
+def test_ranks_that_differ_in_an_option_or_in_one_integer_are_refused():
+    option, capacity = answer("other_searches", ranks=3)
+    assert "the option best differs" in option
+    assert "the problem's capacity differs" in capacity

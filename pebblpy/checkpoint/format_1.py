@@ -1,4 +1,4 @@
-"""Digests of a problem's data, which tell whether two runs or two ranks have the same instance."""
+"""The digests by which a checkpoint of format 1 knows its instance. They must never change."""
 
 import dis
 import hashlib
@@ -8,27 +8,32 @@ from collections.abc import Iterator
 from types import CodeType, FunctionType
 from typing import Any
 
-from . import codec
-from .errors import InputError, ProblemError
-from .problem import BaseProblem, DivisibleProblem
+from .. import codec
+from ..errors import ProblemError
+from ..problem import BaseProblem, DivisibleProblem
+
+_PREFIX, _SUFFIX = "instance: its ", " differs"
 
 
-def digests_for_checkpoint(problem: BaseProblem[Any]) -> dict[str, bytes]:
-    """One for each named part of the data, so that a refusal can say what differs."""
-    return {name: _digest(value) or _pickled_digest(name, value) for name, value in _parts(problem)}
+def split_identity(identity: dict[str, Any]) -> tuple[dict[str, Any], dict[str, bytes]]:
+    """The settings as format 2 has them, and the digests, which format 1 kept among them."""
+    settings = {name: value for name, value in identity.items() if not name.startswith(_PREFIX)}
+    digests = {
+        name.removeprefix(_PREFIX).removesuffix(_SUFFIX): identity[name]
+        for name in identity.keys() - settings.keys()
+    }
+    return settings | {"node format": 1}, digests
 
 
-def digests_for_ranks(problem: BaseProblem[Any]) -> dict[str, bytes]:
-    """Leaves out what may well differ by rank: handles, and lone counters, names and flags."""
-    parts = ((name, value) for name, value in _parts(problem) if not isinstance(value, int | str))
-    return {name: digest for name, value in parts if (digest := _digest(value))}
+def digests_of(problem: BaseProblem[Any]) -> dict[str, bytes | None]:
+    """A built-in problem whose `fingerprint` has changed since has `format_1_fingerprint`."""
+    declared = getattr(problem, "format_1_fingerprint", problem.fingerprint)()
+    parts = _attributes_and_variables(problem) if declared is None else [("data", [declared])]
+    return {name: _digest(value) for name, value in parts}
 
 
-def _parts(problem: BaseProblem[Any]) -> Iterator[tuple[str, Any]]:
-    if (declared := problem.fingerprint()) is not None:
-        yield "data", [declared]
-        return
-    state: Any = object.__getstate__(problem)  # a dict, or one for attributes and one for slots
+def _attributes_and_variables(problem: BaseProblem[Any]) -> Iterator[tuple[str, Any]]:
+    state: Any = object.__getstate__(problem)
     classes = [owner for owner in type(problem).__mro__ if owner not in DivisibleProblem.__mro__]
     members: dict[str, Any] = {}
     for owner in reversed(classes):
@@ -56,7 +61,6 @@ def _data_in(name: str, value: Any, modules: set[str], seen: set[Any]) -> Iterat
 
 
 def _names(code: CodeType) -> Iterator[str]:
-    """The global names that the code reads, in its comprehensions and inner functions too."""
     yield from (step.argval for step in dis.get_instructions(code) if step.opname == "LOAD_GLOBAL")
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
@@ -67,16 +71,9 @@ def _digest(value: Any) -> bytes | None:
     try:
         return hashlib.sha256(codec.content(value)).digest()
     except (ProblemError, RecursionError):
-        return None
-
-
-def _pickled_digest(name: str, value: Any) -> bytes:
-    import joblib
+        import joblib
 
     try:
         return str(joblib.hash(value)).encode()
     except (pickle.PicklingError, TypeError, AttributeError):
-        raise InputError(
-            f"a checkpoint cannot tell whether the problem's {name}, a {type(value).__name__}, "
-            "has changed. Define fingerprint() to return the data that makes the instance"
-        ) from None
+        return None

@@ -1,0 +1,124 @@
+"""What makes a problem this one, for a checkpoint and for the other ranks."""
+
+import inspect
+from functools import cached_property, partial
+from typing import Any
+
+from ..errors import InputError
+from ..problem import BaseProblem, Problem
+from .dependencies import Dependencies, Part, kind_of, members_of
+from .libraries import is_library, package_of
+
+DECLARED = "data"
+"""The description of what `fingerprint` returns."""
+
+TUNING = ("any_ties", "least_heuristic_share", "nodes_per_dive", "order", "releases_gil")
+"""Members that change how a search goes, and not the values that it finds."""
+
+COMPARED_APART = ("node_format", "sense", "tolerance")
+
+_BEFORE_THE_SEARCH = ("__init__", "__post_init__", "fingerprint", "warm_up")
+_READ_BY_THE_ENGINE = ("hint_words", "solution_words")
+_READING_ANY_NAME = ("__dict__", "getattr", "vars")
+
+
+class Fingerprint:
+    """Digests of a problem's code and data, one for each part, so that a refusal can name it.
+
+    The data is what `fingerprint` returns, or else all the attributes and every variable that the
+    code reads. pebblpy's own code is left out, since `node_format` stands for it.
+    """
+
+    def __init__(self, problem: BaseProblem[Any]) -> None:
+        self._problem, self._classes = problem, users_classes(problem)
+        declared = problem.fingerprint()
+        self._declares = declared is not None
+        packages = {package_of(owner.__module__) for owner in self._classes}
+        self._found = found = Dependencies(partial(is_library, own=packages), not self._declares)
+        found.read.update(_READ_BY_THE_ENGINE)
+        found.digester.stand_in(problem, "the problem")
+        for owner in self._classes:
+            found.digester.stand_in(owner, owner.__name__)
+        if self._declares:
+            found.add(DECLARED, "", declared, "code")
+        self._add_members()
+
+    def for_checkpoint(self) -> dict[str, bytes]:
+        digests = {}
+        for description, part in self._found.parts.items():
+            if part.digest is None:
+                raise InputError(
+                    f"a checkpoint cannot tell whether the problem's {description}, a "
+                    f"{type(part.value).__name__}, has changed. Define fingerprint() to return "
+                    "the data that makes the instance"
+                )
+            if not self._declares or part.kind == "code" or self._is_input(part):
+                digests[description] = part.digest
+        return digests
+
+    def for_ranks(self, rank: int) -> dict[str, bytes]:
+        """Leaves out what may well differ by rank: handles, counters and the rank's own number."""
+
+        def must_agree(part: Part) -> bool:
+            if part.kind == "code" or self._declares:
+                return part.kind == "code"
+            is_rank = "rank" in part.name.lower() and type(part.value) is int
+            return self._is_input(part) and not (is_rank and part.value == rank)
+
+        parts = self._found.parts.items()
+        return {name: part.digest for name, part in parts if part.digest and must_agree(part)}
+
+    def is_lazy(self, description: str) -> bool:
+        """Whether this part is there only once it has been asked for."""
+        return isinstance(getattr(type(self._problem), description, None), cached_property)
+
+    def _is_input(self, part: Part) -> bool:
+        """Whether the code may read it, and does not set it."""
+        read, assigned = self._found.read, self._found.assigned
+        readable = part.name in read or not read.isdisjoint(_READING_ANY_NAME)
+        return readable and part.name not in assigned
+
+    def _add_members(self) -> None:
+        found, data = self._found, []
+        of_classes, own = members_of(self._classes), attributes_of(self._problem)
+        members = {f"class attribute {name}": value for name, value in of_classes.items()} | own
+        for description, value in sorted(members.items(), key=lambda member: member[0]):
+            name = description.removeprefix("class attribute ").rpartition(".")[2]
+            if name in (*TUNING, *COMPARED_APART, *_BEFORE_THE_SEARCH):
+                continue
+            if _wraps_method(self._problem, name, value):
+                continue
+            if kind_of(value) == "code":
+                found.add(description, name, value)
+            else:
+                data.append((description, name, value))
+        if type(self._problem).__name__ in found.read:  # a method may make another instance
+            found.add("class attribute __init__", "__init__", of_classes.get("__init__"), "code")
+
+        # A fingerprint() that is inherited from a built-in problem knows of no subclass's data.
+        complete = self._declares and ("fingerprint" in of_classes or not self._classes)
+        for description, name, value in data:
+            class_constant = description not in own and kind_of(value) == "constant"
+            if not self._declares or (name in found.read and (class_constant or not complete)):
+                found.add(description, name, value, kind_of(value))
+
+
+def users_classes(problem: BaseProblem[Any]) -> list[type]:
+    """The problem's class and its bases, wherever they are installed, but for pebblpy's own."""
+    return [
+        owner
+        for owner in type(problem).__mro__
+        if package_of(owner.__module__) != "pebblpy" and owner not in Problem.__mro__
+    ]
+
+
+def attributes_of(problem: BaseProblem[Any]) -> dict[str, Any]:
+    state: Any = object.__getstate__(problem)  # a dict, or one for attributes and one for slots
+    dicts = state if isinstance(state, tuple) else [state]
+    return {name: value for attributes in dicts for name, value in (attributes or {}).items()}
+
+
+def _wraps_method(problem: BaseProblem[Any], name: str, value: Any) -> bool:
+    """A finder wraps some methods, and a checkpoint suits any sampler, or none."""
+    method = getattr(type(problem), name, None)
+    return isinstance(value, partial) and inspect.unwrap(value) is inspect.unwrap(method)  # type: ignore[arg-type]
