@@ -90,6 +90,8 @@ class DelimitedText:
             advice = "if that is wrong, use --separator"
             if len(lines) > 1 and len(record.cells) < width:
                 advice += f"; if the table ends above this line, use --last-line {lines[-2]}"
+            elif len(lines) == 1 and len(record.cells) == width + 1:  # as R's write.table has it
+                advice += "; if the rows begin with their names, begin the header with a separator"
             raise InputError(
                 f"{self.source}, line {record.line}: {len(record.cells)} cells, but the table has "
                 f"{width} columns divided by {self.separator!r}; {advice}"

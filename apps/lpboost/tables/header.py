@@ -82,11 +82,13 @@ def _only_header(source: str, head: list[Record], reading: Reading) -> int:
 def _below_notes(source: str, head: list[Record], reading: Reading) -> int:
     """The place of the first record that is not a title, a note or a comment."""
     used = _used_columns(head)
+    width = max(len(record.cells) for record in head[len(head) // 2 :])
     places = range(len(head) - 1)
 
     def names_every_column(at: int) -> bool:
         cells = head[at].cells
-        return all(position < len(cells) and cells[position] for position in used)
+        fits = not any(cells[width:])  # a sentence may have more commas than a row
+        return fits and all(position < len(cells) and cells[position] for position in used)
 
     def is_plainly_note(at: int) -> bool:
         if not names_every_column(at):
@@ -162,7 +164,8 @@ class _Candidate:
         if len(self._above_numbers) > 1:
             return self.is_header
         signs = self._words + self._is_above_categories + is_set_apart
-        return self.is_header and not self._recurs and signs > 1
+        few_values = sum(10 * len(set(column)) <= len(column) for _, column, _ in self._columns)
+        return self.is_header and not self._recurs and max(signs, few_values) > 1
 
     @cached_property
     def _columns(self) -> list[tuple[str, tuple[str, ...], bool]]:
