@@ -55,8 +55,10 @@ class SearchIdentity:
         ours = format_1.digests_of(self._problem)
         if theirs.get("tolerance") != ours.get("tolerance"):
             raise InputError("this checkpoint is of a run with another tolerance")
-        exempt = (*TUNING, *COMPARED_APART)
-        self._check_digests(*({n: d[n] for n in d if n not in exempt} for d in (theirs, ours)))
+        for name in (*TUNING, *COMPARED_APART):
+            theirs.pop(name, None)
+            ours.pop(name, None)
+        self._check_digests(theirs, ours)
 
     def _check_digests(
         self, theirs: Mapping[str, Any], ours: Mapping[str, Any], aside: str = ""
