@@ -5,6 +5,7 @@ The source file may have changed since it was imported, and a prompt has none.
 
 import dis
 from dataclasses import dataclass, field
+from functools import cache
 from types import CodeType
 from typing import Any
 
@@ -27,9 +28,20 @@ class Summary:
     """The globals that it sets."""
 
 
+@cache
 def summarise(code: CodeType) -> Summary:
     summary = Summary()
     _add(code, summary)
+    return summary
+
+
+def summarise_roughly(code: CodeType) -> Summary:
+    """Takes any name for a global. It spares pebblpy's own kernels a disassembly at each start."""
+    summary = Summary([code.co_code, code.co_names], [[name] for name in code.co_names])
+    for constant in code.co_consts:
+        inner = summarise_roughly(constant) if isinstance(constant, CodeType) else None
+        summary.operations.append(inner.operations if inner else constant)
+        summary.variables += inner.variables if inner else []
     return summary
 
 

@@ -7,18 +7,17 @@ import sys
 from collections import Counter, deque
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import cache, cached_property, partial, partialmethod
+from functools import cached_property, partial, partialmethod
 from numbers import Number
 from types import FunctionType, ModuleType
 from typing import Any, Literal, NamedTuple
 
-from .bytecode import Summary, summarise
+from .bytecode import Summary, summarise, summarise_roughly
 from .libraries import is_library, is_standard, package_of
 from .values import Digester, IncomparableError
 
 Kind = Literal["code", "constant", "data"]
 
-_summary = cache(summarise)
 _NOT_BEHAVIOUR = ("__repr__", "__str__", "__annotate_func__", "_abc_impl")
 
 
@@ -111,7 +110,9 @@ class Dependencies:
         return [self._variable(vars(module), [name], module.__name__) for name in public]
 
     def _function(self, function: FunctionType) -> list[Any]:
-        summary, name = _summary(function.__code__), function.__code__.co_qualname
+        code, name = function.__code__, function.__code__.co_qualname
+        ours = package_of(_home(function)) == "pebblpy"
+        summary = summarise_roughly(code) if ours else summarise(code)
         self.read |= summary.read
         self.assigned |= summary.assigned
         scope = function.__globals__
