@@ -10,6 +10,7 @@ from pebblpy import InputError
 from pebblpy.errors import errors_in
 
 from .answers import Request, Target, run_formulation, with_request
+from .instance_options import with_layout
 from .reading import DATA_HELP, with_reading
 from .shell import log
 
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
 
 app = Typer()
 
-GRAPH_HELP = "A graph: 'I J [WEIGHT]' for each edge, perhaps after 'NODES EDGES'."
+GRAPH_HELP = "A graph: a list of edges, a matrix, DIMACS, GraphML, GEXF or GML."
 DEFAULT_EFFORT = "Without --time-limit it makes one short run."
 
 MaxDegree = Annotated[int, Option(metavar="N", help="The most edges at a node of the tree.")]
@@ -63,19 +64,21 @@ def cluster(
 
 @app.command(epilog=DEFAULT_EFFORT)
 @with_request
+@with_layout
 def tree(
     file: Annotated[Path, Argument(metavar="FILE", help=GRAPH_HELP)],
     max_degree: MaxDegree = 3,
     target: Target = None,
     *,
     request: Request,
+    layout: dict[str, Any],
 ) -> None:
     """Find a light spanning tree with few edges at each node."""
     from ..anneal.problems.graph_files import read_graph
     from ..qubo import SpanningTree
 
     def read() -> SpanningTree:
-        graph = read_graph(file)
+        graph = read_graph(file, **layout)
         with errors_in(file):
             return SpanningTree(graph, max_degree)
 
@@ -84,6 +87,7 @@ def tree(
 
 @app.command(epilog=DEFAULT_EFFORT)
 @with_request
+@with_layout
 def edit_distance(
     first: Annotated[Path, Argument(metavar="A", help=GRAPH_HELP)],
     second: Annotated[Path, Argument(metavar="B", help="Another.")],
@@ -93,13 +97,14 @@ def edit_distance(
     target: Target = None,
     *,
     request: Request,
+    layout: dict[str, Any],
 ) -> None:
     """Find few insertions and deletions that turn one graph into another."""
     from ..anneal.problems.graph_files import read_graph
     from ..qubo import EditDistance
 
     def read() -> EditDistance:
-        graphs = read_graph(first), read_graph(second)
+        graphs = read_graph(first, **layout), read_graph(second, **layout)
         with errors_in(f"{first} and {second}"):
             return EditDistance(*graphs, edge_label="weight" if labels else None)
 
@@ -113,6 +118,7 @@ def edit_distance(
 def _points(table: "Table", ignored: list[str], standardize: bool) -> "Floats":
     import numpy as np
 
+    table.check_unweighted()
     unwanted = table.find(ignored).values()
     wanted = {name: column for name, column in table.columns.items() if name not in unwanted}
     frame = replace(table, columns=wanted).frame

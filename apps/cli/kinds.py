@@ -9,11 +9,15 @@ from typer import Argument, Option
 
 import pebblpy
 from pebblpy import InputError
+from pebblpy.input_memory import reading_within, require_memory
 
 from .factories import made_by
+from .instance_options import Header, IgnoreRepeats, Matrix, as_flags, instance_options
 
 MmaMethod = Literal["dominance", "published"]
 BINARY_KINDS = ("qubo", "maxcut", "mis")
+BYTES_PER_VARIABLE, BYTES_PER_TERM = 600, 450
+"""What the exact search of those takes before it can watch its memory, at most."""
 CHOICES = f"mma, knapsack, {', '.join(BINARY_KINDS)} or path/to/file.py:factory"
 
 Kind = Annotated[str, Argument(metavar="KIND", help=f"{CHOICES}.")]
@@ -39,6 +43,13 @@ class Source(NamedTuple):
     method: Method = None
     max_degree: MaxDegree = None
     heuristic: Heuristic = None
+    header: Header = None
+    matrix: Matrix = False
+    ignore_repeats: IgnoreRepeats = False
+
+    @property
+    def layout(self) -> dict[str, Any]:
+        return instance_options(self.header, self.matrix, self.ignore_repeats)
 
     @property
     def title(self) -> str:
@@ -49,10 +60,12 @@ class Source(NamedTuple):
         """Every word that may name an input file."""
         return (self.kind.rpartition(":")[0], *(self.arguments or []))
 
-    def load(self, comm: "pebblpy.Communicator | None") -> "Loaded":
-        return load(
-            self.kind, self.arguments or [], self.method, self.max_degree, comm, self.heuristic
-        )
+    def load(
+        self, comm: "pebblpy.Communicator | None", memory_limit: float | None = None
+    ) -> "Loaded":
+        settings = self.method, self.max_degree, comm, self.heuristic
+        with reading_within(memory_limit):
+            return load(self.kind, self.arguments or [], *settings, **self.layout)
 
 
 @dataclass(frozen=True)
@@ -70,19 +83,23 @@ def load(
     max_degree: int | None = None,
     comm: "pebblpy.Communicator | None" = None,
     heuristic: str | None = None,
+    **layout: Any,
 ) -> Loaded:
-    """Without a `heuristic`, the problem has its own default."""
+    """Without a `heuristic`, the problem has its own default. `layout` goes to the reader."""
+    known = {"header"} if kind.lower() == "knapsack" else set()
+    if kind.lower() not in BINARY_KINDS and not layout.keys() <= known:
+        raise InputError(f"{kind} does not take {' with '.join(as_flags(layout))}")
     aid = {} if heuristic is None else {"heuristic": _finder(kind, heuristic)}
     if kind.lower() == "mma":
         return _load_mma(_one_file(kind, arguments), method, max_degree, comm, aid)
     if method or max_degree is not None:
         raise InputError("--method and --max-degree are options of mma only")
     if kind.lower() in BINARY_KINDS:
-        return _load_binary(kind.lower(), _one_file(kind, arguments), comm, aid)
+        return _load_binary(kind.lower(), _one_file(kind, arguments), comm, aid, layout)
     if kind.lower() == "knapsack":
         if aid.get("heuristic"):
             raise InputError("knapsack has a heuristic of its own, and takes no --heuristic")
-        return _load_knapsack(_one_file(kind, arguments), comm)
+        return _load_knapsack(_one_file(kind, arguments), comm, layout)
     path, _, factory = kind.rpartition(":")
     if not path.endswith(".py"):
         raise InputError(f"KIND must be {CHOICES}, not {kind!r}")
@@ -122,20 +139,36 @@ def _load_mma(
     return Loaded(problem_type(instance, max_degree, **aid), parsed_at, show=str)
 
 
-def _load_knapsack(path: str, comm: "pebblpy.Communicator | None") -> Loaded:
+def _load_knapsack(
+    path: str, comm: "pebblpy.Communicator | None", layout: dict[str, Any]
+) -> Loaded:
     from .. import knapsack
 
-    instance = pebblpy.on_root(comm, lambda: knapsack.read_instance(path))
+    instance = pebblpy.on_root(comm, lambda: knapsack.read_instance(path, **layout))
     parsed_at = pebblpy.clock()
     return Loaded(knapsack.Knapsack(instance), parsed_at, show=instance.names_of)
 
 
 def _load_binary(
-    kind: str, path: str, comm: "pebblpy.Communicator | None", aid: dict[str, Any]
+    kind: str,
+    path: str,
+    comm: "pebblpy.Communicator | None",
+    aid: dict[str, Any],
+    layout: dict[str, Any],
 ) -> Loaded:
     from ..anneal.problems.files import read_formulation
     from ..qubo.exact import exact_problem
 
-    formulation = pebblpy.on_root(comm, lambda: read_formulation(kind, path))
+    def read() -> Any:
+        formulation: Any = read_formulation(kind, path, **layout)
+        if kind == "qubo":
+            size, terms = formulation.model().shape
+        else:
+            size, terms = formulation.graph.size, len(formulation.graph.tails)
+        needed = BYTES_PER_VARIABLE * size + BYTES_PER_TERM * terms
+        require_memory(path, needed, f"a search over {size:,} variables and {terms:,} terms")
+        return formulation
+
+    formulation = pebblpy.on_root(comm, read)
     parsed_at = pebblpy.clock()
     return Loaded(exact_problem(formulation, **aid), parsed_at)

@@ -14,6 +14,7 @@ from pebblpy.units import parse_duration
 
 from ..anneal.figures import check_picture
 from . import options
+from .instance_options import as_flags, with_layout
 from .shell import open_shell, to_json
 from .tts_tables import contest_result, study_result
 
@@ -25,6 +26,7 @@ T = TypeVar("T")
 MOST_INSTANCES = 10_000
 
 
+@with_layout
 def tts(
     kind: Annotated[
         str, Argument(metavar="KIND", help="3r3x, which is generated, or a KIND of anneal.")
@@ -68,6 +70,8 @@ def tts(
     ] = None,
     as_json: options.Json = False,
     quiet: options.Quiet = False,
+    *,
+    layout: dict[str, Any],
 ) -> None:
     """Compare methods by their time to solution, or within a fixed time."""
     from ..anneal.tts import contest as tts_contest
@@ -78,6 +82,8 @@ def tts(
     generated = kind.lower() == "3r3x"
     if generated == bool(files) or (generated and targets):
         raise InputError("3r3x takes no FILES or --targets, and every other KIND needs FILES")
+    if generated and layout:
+        raise InputError(f"3r3x reads no file, so it takes no {as_flags(layout)[0]}")
     if contest and plot:
         raise InputError("a contest has no plot")
     if kind.lower() == "modularity" and not contest:
@@ -92,7 +98,7 @@ def tts(
     def load() -> "Sequence[Instance]":
         if generated:
             return library.generated_3r3x(_listed(sizes, int, "--sizes"), instances, seed, form)
-        return tts_files.read_instances(kind, files or [], targets)
+        return tts_files.read_instances(kind, files or [], targets, **layout)
 
     with open_shell(as_json, quiet) as shell:
         shell.check_outputs(output, plot, inputs=(*(files or []), *([targets] if targets else [])))

@@ -1,42 +1,52 @@
-"""PEBBL's file format: the capacity, then ``name weight value`` for each item."""
-
-import re
+"""Knapsacks from files: PEBBL's, tables with titles, and those of published collections."""
 
 from pebblpy import InputError
-from pebblpy.files import PathLike, read_text
+from pebblpy.files import PathLike
 
-from .instance import Instance, ItemError
+from .instance import Instance
+from .published import check_not_cut_short, from_published
+from .rows import NUMERAL, Row, assembled, read_rows
+from .table import from_table
 
-_NUMERAL = re.compile(r"[-+]?[\d.,]+(e[-+]?\d+)?", re.IGNORECASE)
 
+def read_instance(path: PathLike, *, header: bool | None = None) -> Instance:
+    """Read a knapsack, in whichever layout its lines show.
 
-def read_instance(path: PathLike) -> Instance:
-    numbered = enumerate(read_text(path).split("\n"), start=1)
-    lines = [(number, tuple(line.split())) for number, line in numbered if line.strip()]
-    if not lines:
+    Parameters
+    ----------
+    path
+        The file, which is unpacked if its suffix says so.
+    header
+        Whether the first line counts the items, rather than giving the capacity alone.
+
+    Raises
+    ------
+    InputError
+        If the file is unusable, or could be read in two ways and `header` does not say which.
+    """
+    if not (rows := read_rows(path)):
         raise InputError(f"{path}, line 1: the file is empty; it should start with the capacity")
-    (first, heading), *items = lines
-    if len(heading) != 1:
-        raise InputError(f"{path}, line {first}: expected the capacity alone, {_found(heading)}")
-    for number, words in items:
+    if table := from_table(rows):
+        return table
+    if header is not False and (published := from_published(rows)):
+        return published
+    if header:
+        raise rows[-1].unexpected("the capacity alone, after the items")
+    instance = _from_pebbl(rows)
+    if header is None:
+        check_not_cut_short(rows[0], instance)
+    return instance
+
+
+def _from_pebbl(rows: list[Row]) -> Instance:
+    """The capacity, then ``name weight value`` for each item."""
+    first, *rest = rows
+    if (capacity := first.capacity()) is None:
+        raise first.unexpected("the capacity alone (a title needs a # first)")
+    for row in rest:
         # A name may have spaces, but one that ends in a number may as well be an extra column.
-        if len(words) < 3 or (len(words) > 3 and _NUMERAL.fullmatch(words[-3])):
-            raise InputError(
-                f"{path}, line {number}: expected a name, a weight and a value with spaces "
-                f"between them, {_found(words)}"
-            )
-    try:
-        return Instance(
-            capacity=heading[0],
-            weights=[words[-2] for _, words in items],
-            values=[words[-1] for _, words in items],
-            names=[" ".join(words[:-2]) for _, words in items],
-        )
-    except ItemError as error:
-        raise InputError(f"{path}, line {items[error.item][0]}: {error.cause}") from None
-    except InputError as error:
-        raise InputError(f"{path}, line {first}: {error}") from None
-
-
-def _found(words: tuple[str, ...]) -> str:
-    return f"but found {' '.join(words)[:60]!r}"
+        if len(row.cells) < 3 or (len(row.cells) > 3 and NUMERAL.fullmatch(row.cells[-3])):
+            raise row.unexpected("a name, a weight and a value")
+    names = [" ".join(row.cells[:-2]) for row in rest]
+    weights, values = ([row.cells[column] for row in rest] for column in (-2, -1))
+    return assembled(first, capacity, rest, names, weights, values)

@@ -3,7 +3,15 @@
 import numpy as np
 
 from pebblpy import InputError
-from pebblpy.files import PathLike, read_text, write_text
+from pebblpy.files import (
+    LARGEST_INSTANCE,
+    PathLike,
+    count_lines,
+    filled_lines,
+    read_text,
+    write_text,
+)
+from pebblpy.input_memory import require_memory
 
 from .instance import MAX_FEATURES, MAX_ROWS, Instance, weight_fault
 
@@ -15,9 +23,9 @@ def read_instance(path: PathLike) -> Instance:
     numbers: list[int] = []
     weights: list[float | None] = []
     rows: list[str] = []
-    for number, line in enumerate(read_text(path).split("\n"), start=1):
-        if not line.strip():
-            continue
+    text = read_text(path, most=LARGEST_INSTANCE)
+    require_memory(path, 4 * len(text) + 200 * count_lines(text))
+    for number, line in filled_lines(text):
         try:
             weight, bits = _parse(line)
             numbers.append(number)
@@ -51,13 +59,13 @@ def write_instance(instance: Instance, path: PathLike) -> None:
 
 def _parse(line: str) -> tuple[float | None, str]:
     weight, semicolon, spaced_bits = line.partition(";") if ";" in line else ("", "", line)
-    bits = "".join(spaced_bits.split())
+    bits = "".join(spaced_bits.split(maxsplit=MAX_FEATURES + 1))
+    if len(bits) > MAX_FEATURES + 1:
+        raise ValueError(f"more than {MAX_FEATURES:,} features")
     if bits.encode().translate(None, b"01"):
         raise ValueError(f"{bits.lstrip('01')[0]!r} is not a bit; {EXPECTED}")
     if not bits:
         raise ValueError(f"there are no bits; {EXPECTED}")
-    if len(bits) > MAX_FEATURES + 1:
-        raise ValueError(f"more than {MAX_FEATURES:,} features")
     try:
         return float(weight) if semicolon else None, bits
     except ValueError:

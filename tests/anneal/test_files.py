@@ -1,7 +1,9 @@
-"""Reading graphs, QUBOs and XOR clauses."""
+"""Reading QUBOs and XOR clauses."""
 
 import gzip
+import itertools
 import json
+import lzma
 from contextlib import suppress
 
 import dimod
@@ -12,17 +14,9 @@ from dimod.serialization import coo
 from pebblpy import InputError
 from pebblpy.apps.anneal.problems.files import read_formulation, write_xorsat
 from pebblpy.apps.anneal.problems.xorsat import Xorsat
+from tests.anneal.saving import matrix_files
 
 MODEL = dimod.BQM({"a": 1, (0, (1, 2)): -2, 5: 0}, {("a", 5): 3, ("a", (0, (1, 2))): -1}, 4, "SPIN")
-
-
-@pytest.fixture
-def read(tmp_path):
-    def read(kind, content, name="input"):
-        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
-        return read_formulation(kind, tmp_path / name)
-
-    return read
 
 
 def binary(model, **options):
@@ -34,63 +28,35 @@ def as_json(**changes):
     return json.dumps(MODEL.to_serializable() | changes)
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        "4 2 \n1 2 1\n3 2 1\n",
-        "4 2\n1 2\n3 2",
-        "\ufeff# a path\r\n4,2\r\n\r\n1,2,1.0\r\n3;2;1e0\r\n,,\r\n",
-        "c DIMACS\np edge 4 2\ne 1 2\nE\t3\t2\n",
-    ],
-)
-def test_a_graph_in_any_spelling(read, text):
-    graph = read("maxcut", text).graph
-    assert list(graph.nodes) == [1, 2, 3, 4]
-    assert list(graph.to_networkx().edges(data="weight")) == [(1, 2, 1), (2, 3, 1)]
-
-
-@pytest.mark.parametrize(
-    ("text", "edges"),
-    [
-        ("# FromNodeId\tToNodeId\n0\t70\n70\t0\n70\t5\n", [(0, 70, 1), (5, 70, 1)]),
-        ("1 2\n2 3\n3 1\n", [(1, 2, 1), (1, 3, 1), (2, 3, 1)]),
-        ('9.0 2.0 0.5\n"2","9","2"\n', [(2, 9, 2.5)]),
-        ("1 2 5\n2 3 -1\n3 2 -1\n2 1 5\n", [(1, 2, 5), (2, 3, -1)]),
-        ("0 1 {}\n1 0 {}\n1 2 {}\n", [(0, 1, 1), (1, 2, 1)]),
-        ("2 0 # first\n0 1\n1 2 # last", [(0, 1, 1), (0, 2, 1), (1, 2, 1)]),
-        ('0 1 {"weight":7}\n', [(0, 1, 7)]),
-        (
-            "0 1 {}\n1 2 {'a': 'b', 'weight': -4}\n2 3 {'a': 7}\n",
-            [(0, 1, 1), (1, 2, -4), (2, 3, 1)],
-        ),
-    ],
-)
-def test_a_list_of_edges_needs_no_header(read, text, edges):
-    assert sorted(read("maxcut", text).graph.to_networkx().edges(data="weight")) == edges
-
-
-@pytest.mark.parametrize(
-    ("text", "warns"),
-    [
-        ("3 2\n1 2\n1 3", True),
-        ("9 8\n10 20\n20 30", True),
-        ("1 2\n2 3\n3 4", False),
-        ("3 2\n1 2 1\n1 3 1", False),
-        ("2 4" + "\n1 2" * 4, False),
-    ],
-)
-def test_a_first_line_that_could_be_a_header_or_an_edge_is_pointed_out(read, caplog, text, warns):
-    read("maxcut", text)
-    assert ("is read as" in caplog.text) == warns
-
-
 def test_qbsolvs_couplers_count_once(read):
     model = read("qubo", "c made up\np  qubo 0 9 2 1\n0 0 -1\n7 7 2.5\nc ---\n0 7 3\n").model()
     assert model == dimod.BQM({0: -1, 7: 2.5}, {(0, 7): 3}, 0, "BINARY")
 
 
-def test_a_graph_without_edges(read):
-    assert read("mis", "3 0\n").solve(dimod.ExactSolver()).solution == [1, 2, 3]
+def test_qoblibs_offset_is_added(read):
+    text = "# ObjectiveOffset 10\n# Vars Non-zeros\n2 2\n1 1 -3\n1 2 0.5\n"
+    model = read("qubo", lzma.compress(text.encode()), "a.qs.xz").model()
+    assert model == dimod.BQM({1: -3, 2: 0}, {(1, 2): 1}, 10, "BINARY")
+
+
+@pytest.mark.parametrize("size", [2, 3, 5])
+@pytest.mark.parametrize("shape", [np.array, np.triu, np.tril, lambda q: q + q.T])
+def test_a_matrix_gives_the_quadratic_form(read, size, shape):
+    matrix = shape(np.random.default_rng(size).integers(-9, 0, (size, size)) / 2)
+    for content in matrix_files(matrix):
+        model = read("qubo", content).model()
+        for bits in itertools.product((0, 1), repeat=size):
+            assert (
+                model.energy(dict(zip(model.variables, bits, strict=True))) == bits @ matrix @ bits
+            )
+
+
+def test_three_lines_of_three_numbers_need_a_word(read):
+    text = "0 0 -1\n1 1 -1\n0 1 2\n"
+    with pytest.raises(InputError, match=r"vartype=BINARY.* --matrix"):
+        read("qubo", text)
+    assert len(read("qubo", text, matrix=True).model()) == 3
+    assert len(read("qubo", "# vartype=SPIN\n" + text).model()) == 2
 
 
 def test_biq_macs_entries_off_the_diagonal_count_twice(read):
@@ -120,27 +86,14 @@ def test_xor_clauses_are_read_as_written(read, tmp_path):
 @pytest.mark.parametrize(
     ("kind", "content", "cause"),
     [
-        ("maxcut", "\n", "no data"),
-        ("maxcut", "my graph\n2 1\n1 2 1", "line 1: expected the numbers of nodes"),
-        ("maxcut", "99999999999 1\n1 2 1", "line 1: .* more than the limit"),
-        ("maxcut", "3 99999999999\n1 2 1", "line 1: .* but 1 follow"),
-        ("maxcut", "3 3\n1 2 1\n\n2 3\n1 3 1", "line 4: expected 3 numbers"),
-        ("maxcut", "3 2\n1 2 1\n0 2 1", "line 3: expected two whole numbers from 1 to 3"),
-        ("maxcut", "3 1\n1.5 2 1", "line 2: expected two whole"),
-        ("maxcut", "3 1\n1 2 0,5", "line 2: expected 3 numbers"),
-        ("maxcut", "4 3\n1 2\n3 4", "line 1: .* 2 follow; if the first line is an edge"),
-        ("maxcut", "4 2\n1 7\n7 3", "line 2: .* from 1 to 4, .* if the first line is an edge"),
-        ("maxcut", "3 2\n10 20\n20 10\n20 30\n30 20", "line 1: .* 2 edges, but 4 follow"),
-        ("maxcut", "# Nodes: 3 Edges: 3\n0 1\n0 2", "announces 3 edges, but 2 follow"),
-        ("maxcut", "3 3 2\n2 1 5\n3 1 5", "line 1: expected the numbers of nodes"),
-        ("maxcut", "3 2\n1 2\n2 4", "line 3: expected two whole numbers from 1 to 3"),
-        ("maxcut", "%%MatrixMarket matrix\n2 2 1\n2 1 5", "line 2: expected the numbers of nodes"),
         ("qubo", "p qubo 0 2 2 1\n0 0 1\n0 1 1", "line 1: .* 3 entries, but 2 follow"),
         ("qubo", "p qubo 0 2 0 2\n0 1 1\n1 0 1", "line 3: expected each pair only once"),
-        ("mis", "3 1\n1 2 nan", "line 2: expected a finite weight"),
-        ("modularity", "3 1\n1 2 -1", "input: modularity needs"),
         ("qubo", "2 1\n1 2 1e999", "line 2: expected a finite weight"),
-        ("qubo", "2 1\n1 2", "line 2: expected 3 numbers"),
+        ("qubo", "2 1\n1 2", "start of a Biq Mac file; .* --matrix"),
+        ("qubo", "2 2\n1 1 1\n1 2", "line 3: expected 3 numbers"),
+        ("qubo", "# ObjectiveOffset 1,5\n1 0", "ObjectiveOffset must be one finite number"),
+        ("qubo", "c nothing else", "no data"),
+        ("qubo", dimod.QuadraticModel().to_file().read(), "not a BinaryQuadraticModel"),
         ("qubo", "2 2\n1 2 1\n2 1 1", "line 3: expected each pair only once"),
         ("qubo", "0 1 2.0", "vartype=BINARY"),
         ("qubo", "{", "not a usable dimod model"),

@@ -5,7 +5,6 @@ import json
 import struct
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any
 
 import dimod
@@ -14,26 +13,28 @@ from dimod.serialization.fileview import VariablesSection, read_header
 from dimod.variables import iter_deserialize_variables
 
 from pebblpy import InputError
-from pebblpy.files import PathLike, open_input
+from pebblpy.files import PathLike
+from pebblpy.input_memory import require_memory
 
 from ..core.model import check_finite
 from .lines import MOST_VARIABLES
 
-MAGIC = b"DIMODBQM"
+FAMILY = b"DIMOD"
+MAGIC = FAMILY + b"BQM"
 
 
-def read_binary(path: PathLike) -> "dimod.BQM | None":
-    """The model that ``BQM.to_file`` wrote, or None if the file is of another kind."""
-    if not Path(path).is_file():  # a pipe could not be read again as text
-        return None
-    with open_input(path) as file, _refusing(path):
-        if file.read(len(MAGIC)) != MAGIC:
-            return None
-        return _from_bytes(io.BytesIO(MAGIC + file.read()))
+def from_binary(path: PathLike, data: bytes) -> dimod.BQM:
+    """The model that ``BQM.to_file`` wrote."""
+    require_memory(path, 20 * len(data))
+    with _refusing(path):
+        if not data.startswith(MAGIC):
+            raise ValueError("it is not a BinaryQuadraticModel")
+        return _from_bytes(io.BytesIO(data))
 
 
 def from_json(path: PathLike, text: str) -> dimod.BQM:
     """The model whose ``to_serializable()`` this is."""
+    require_memory(path, 30 * len(text))
     with _refusing(path):
         saved = json.loads(text)
         if saved["type"] != "BinaryQuadraticModel" or saved["version"]["bqm_schema"][0] not in "23":

@@ -27,6 +27,8 @@ class Graph:
     heads: Indices
     """The edges' ends, as positions in `nodes`. Self-loops and parallel edges are allowed."""
     weights: Floats
+    node_weights: Floats | None = None
+    """If its file gives them."""
 
     @classmethod
     def of(

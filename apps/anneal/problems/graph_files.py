@@ -1,95 +1,90 @@
-"""Graphs from files. Nodes are named as the file names them."""
+"""Graphs from files, in whichever format the contents show. Nodes are named as in the file."""
 
-import logging
-import math
 import re
 
 import numpy as np
+from scipy import sparse
 
 from pebblpy import InputError
-from pebblpy.files import PathLike, read_text
+from pebblpy.files import LARGEST_INSTANCE, PathLike, decoded, read_bytes
 
-from ..core.model import Floats
-from .graph import Graph, Indices, Mask, repeated_pairs
-from .lines import ANY_NUMBER, Lines
+from .dimacs_graphs import read_dimacs_graph
+from .edge_lists import read_edge_list
+from .edges import without_repeats
+from .graph import Graph
+from .lines import Lines
+from .matrix_files import Matrix, binary_matrix, market_matrix, text_matrix
+from .networkx_files import read_with_networkx
 
-log = logging.getLogger("pebblpy")
+ROUNDING = 1e-12
+"""By this share a computed matrix, such as one of distances, may miss being symmetric."""
 
-_ATTRIBUTES = re.compile(r"""\{(?:[^{\n]*['"]weight['"]:([^,{}\n]{1,99})[,}])?+[^{\n]*(?<=\})""")
-"""networkx's, such as ``{}`` or ``{'weight': 4}``, at the end of a line."""
-_SNAP_COUNT = re.compile(r"^# *nodes: *\d+[ \t]+edges: *(\d{1,18})\b", re.I | re.M)
-_ADVICE = "if the first line is an edge, give every edge a weight"
-
-
-def read_graph(path: PathLike) -> Graph:
-    """Edges ``i j [weight]``, perhaps after Gset's header ``n m``, or in DIMACS's spelling."""
-    text = read_text(path)
-    lines = Lines(path, _ATTRIBUTES.sub(lambda match: match[1] or "1", text))
-    if (count := _SNAP_COUNT.search(text)) and int(count[1]) > len(lines.texts):
-        cause = f"a comment announces {int(count[1]):,} edges, but {len(lines.texts):,} follow"
-        raise InputError(f"{path}: {cause}")
-    if lines.width(0) == 2 and lines.width(1) in (0, 2) and lines.whole_numbers(0):
-        return _from_pairs(lines)
-    if _starts_with_a_weighted_edge(lines) and "matrixmarket" not in text[:100].lower():
-        return _from_edge_list(lines)
-    return _after_header(lines)
+_UNREAD = re.compile(
+    r"(?:\s*+%.*+)*+\s*+(?:(?P<Pajek>\*(vertices|network))|(?P<JSON>[{\[]\s*[\"{\[]))", re.I
+)
+_DIMACS_HEADER = re.compile(r'^[ \t"]*+p[ \t,;"]++[a-z]++([ \t,;"]++[0-9]++){2}', re.I | re.M)
 
 
-def _starts_with_a_weighted_edge(lines: Lines) -> bool:
-    """Matrix Market's header ``n n m`` looks like one."""
-    match lines.whole_numbers(0):
-        case [rows, columns, count] if rows == columns and count == len(lines.texts) - 1:
-            return False
-    return lines.width(0) == 3 and lines.texts[0][0].isdecimal()
+def read_graph(
+    path: PathLike, header: bool | None = None, matrix: bool = False, ignore_repeats: bool = False
+) -> Graph:
+    """See `read_formulation` for the options."""
+    graph = _read(path, header, matrix)
+    return without_repeats(graph) if ignore_repeats else graph
 
 
-def _from_pairs(lines: Lines) -> Graph:
-    """The first is a header if either number fits, so that a damaged file is not misread."""
-    nodes, edges = lines.whole_numbers(0)
-    labels, tails, *_ = lines.listed_entries(1, ANY_NUMBER, optional_weights=True)
-    is_possible = edges <= math.perm(nodes, 2)
-    a_count_fits = is_possible and (edges == len(tails) or nodes == len(labels))
-    nodes_fit = len(labels) <= nodes and max(labels, default=0) <= nodes
-    if a_count_fits or nodes_fit:
-        return _after_doubtful_header(lines)
-    is_isolated = nodes not in labels and edges not in labels
-    if is_possible and is_isolated and len(labels) < nodes and len(tails) < edges:
-        cause = "if it is a header, edges are missing"
-        log.warning("%s: %r is read as an edge; %s.", lines.path, lines.texts[0], cause)
-    return _from_edge_list(lines)
+def _read(path: PathLike, header: bool | None, matrix: bool) -> Graph:
+    data = read_bytes(path, LARGEST_INSTANCE)
+    if found := binary_matrix(path, data):
+        return _from_adjacency(path, found)
+    if graph := read_with_networkx(path, data):
+        return graph
+    text = decoded(path, data)
+    del data
+    if found := market_matrix(path, text):
+        return _from_adjacency(path, found)
+    if unread := _UNREAD.match(text):
+        raise InputError(f"{path}: graphs in {unread.lastgroup} are not read; save it as GraphML")
+    if _DIMACS_HEADER.search(text, 0, 100_000):
+        return read_dimacs_graph(Lines(path, text))
+    if matrix or header is None:
+        found = text_matrix(path, text, required=matrix)
+        if found and (matrix or _is_adjacency(path, found)):
+            return _from_adjacency(path, found)
+    return read_edge_list(path, text, header)
 
 
-def _after_doubtful_header(lines: Lines) -> Graph:
-    """The first line could be an edge too, so the user is told how it was read."""
-    try:
-        graph = _after_header(lines)
-    except InputError as error:
-        raise InputError(f"{error}; {_ADVICE}") from None
-    if 0 < len(graph.tails) <= graph.size + 1:  # a larger number would be no likely node
-        log.warning("%s: %r is read as a header; %s.", lines.path, lines.texts[0], _ADVICE)
-    return graph
+def _is_adjacency(path: PathLike, matrix: Matrix) -> bool:
+    """Two lines of two whole numbers, or three lines of three, may as well list edges."""
+    if not matrix.could_be_a_list:
+        return len(matrix.labels) > 1
+    values = matrix.entries.toarray()
+    has_no_loops = not values.diagonal().any()
+    if len(values) == 2:
+        is_doubtful = has_no_loops and values.max() > 1
+    else:
+        is_undirected = (values == values.T).all() or not (
+            np.triu(values, 1).any() and np.tril(values, -1).any()
+        )
+        if has_no_loops and is_undirected:
+            return True  # as a list, it would have a self-loop or a repeat, and a weight of 0
+        is_doubtful = has_no_loops or is_undirected
+    if is_doubtful:
+        raise InputError(
+            f"{path}: this could be a matrix or a list of edges; pass --matrix or --no-header"
+        )
+    return False
 
 
-def _after_header(lines: Lines) -> Graph:
-    nodes = range(1, lines.header("nodes", "edges") + 1)
-    if lines.texts[0].startswith("p"):
-        lines.texts = [text.removeprefix("e ") for text in lines.texts]
-    tails, heads, weights = lines.entries(1, nodes, optional_weights=True)
-    return Graph(nodes, tails - 1, heads - 1, weights)
-
-
-def _from_edge_list(lines: Lines) -> Graph:
-    nodes, tails, heads, weights = lines.listed_entries(0, ANY_NUMBER, optional_weights=True)
-    kept = ~_listed_again(tails, heads, weights)
-    return Graph(nodes, tails[kept], heads[kept], weights[kept])
-
-
-def _listed_again(tails: Indices, heads: Indices, weights: Floats) -> Mask:
-    """A list without weights may repeat any edge. One with weights may have all both ways."""
-    if (weights == 1).all():
-        return repeated_pairs(tails, heads)
-    backward = tails > heads
-    if np.count_nonzero(backward) != np.count_nonzero(tails < heads):
-        return np.zeros_like(backward)
-    arcs, mirrored = np.stack([weights, tails, heads]), np.stack([weights, heads, tails])
-    return backward & np.array_equal(arcs[:, np.lexsort(arcs)], mirrored[:, np.lexsort(mirrored)])
+def _from_adjacency(path: PathLike, matrix: Matrix) -> Graph:
+    """An edge may be in either triangle, or with the same weight in both."""
+    upper, lower = sparse.triu(matrix.entries).tocsr(), sparse.tril(matrix.entries, -1).T.tocsr()
+    in_both = lower.multiply(upper != 0)
+    clashes = abs(in_both - upper.multiply(lower != 0)) > ROUNDING * abs(in_both)
+    for row, column in zip(*clashes.nonzero(), strict=True):
+        raise InputError(
+            f"{path}: the matrix is not symmetric: it has both {upper[row, column]:g} and "
+            f"{lower[row, column]:g} between {matrix.labels[row]} and {matrix.labels[column]}"
+        )
+    edges = (upper + (lower - in_both)).tocoo()
+    return Graph(matrix.labels, edges.row.astype(np.int32), edges.col.astype(np.int32), edges.data)

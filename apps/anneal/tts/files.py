@@ -23,11 +23,14 @@ GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}")
 
 
 def read_instances(
-    kind: str, paths: Sequence[PathLike], targets: PathLike | None = None
+    kind: str, paths: Sequence[PathLike], targets: PathLike | None = None, **layout: Any
 ) -> list[Instance]:
-    """Without a table of `targets`, each has its bound, if any, as its target."""
+    """Without a table of `targets`, each has its bound, if any, as its target.
+
+    `layout` goes to `read_formulation`.
+    """
     known = read_targets(targets, paths) if targets else {}
-    problems = {str(path): read_formulation(kind, path) for path in paths}
+    problems = {str(path): read_formulation(kind, path, **layout) for path in paths}
     return [
         Instance(name, _size(problem), problem, known.get(name, problem.bound))
         for name, problem in problems.items()

@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pebblpy import InputError
-from pebblpy.files import PathLike, read_text
+from pebblpy.files import LARGEST_INSTANCE, PathLike, count_lines, read_text
+from pebblpy.input_memory import require_memory
 
 MAX_VARIABLES = 100_000_000
-MAX_CHARACTERS = 2_000_000_000
 
 HEADER = re.compile(r"^[ \t]*p[ \t]+cnf[ \t]+(\d{1,18})[ \t]+(\d{1,18})[ \t]*$", re.I | re.M | re.A)
 COMMENT = re.compile(r"^[ \t]*c.*", re.I | re.M)
@@ -57,9 +57,9 @@ def random_formula(variables: int, ratio: float, seed: int, width: int = 3) -> F
 
 def read_dimacs(path: PathLike) -> Formula:
     """Clauses may span or share lines. What follows a ``%`` line, as in SATLIB, is ignored."""
-    text = read_text(path, "latin-1").removeprefix("\xef\xbb\xbf")  # comments have any encoding
-    if len(text) > MAX_CHARACTERS:
-        raise InputError(f"{path}: the limit is {MAX_CHARACTERS:,} characters")
+    # Comments have any encoding.
+    text = read_text(path, "latin-1", most=LARGEST_INSTANCE).removeprefix("\xef\xbb\xbf")
+    require_memory(path, 12 * len(text) + 50 * count_lines(text))
     text = COMMENT.sub("", text)
 
     def fault(position: int, cause: str) -> InputError:

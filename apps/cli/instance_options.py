@@ -1,0 +1,46 @@
+"""The options that settle how an instance's file is read, where two readings fit."""
+
+from typing import Annotated, Any
+
+from typer import Option
+
+from .bundles import with_options
+
+_PANEL = "If the file could be read in two ways"
+
+Header = Annotated[
+    bool | None,
+    Option(
+        "--header/--no-header",
+        help="Whether the first line of a graph or a knapsack is a header, with counts or titles.",
+        show_default=False,
+        rich_help_panel=_PANEL,
+    ),
+]
+Matrix = Annotated[
+    bool, Option("--matrix", help="The lines are the rows of a matrix.", rich_help_panel=_PANEL)
+]
+IgnoreRepeats = Annotated[
+    bool,
+    Option(
+        "--ignore-repeats",
+        help="An edge that is listed again with the same weight counts once.",
+        rich_help_panel=_PANEL,
+    ),
+]
+
+
+def instance_options(
+    header: Header = None, matrix: Matrix = False, ignore_repeats: IgnoreRepeats = False
+) -> dict[str, Any]:
+    """Those that were given, as keywords of `read_formulation`."""
+    flags = {name: True for name, given in locals().items() if given}
+    return flags if header is None else flags | {"header": header}
+
+
+def as_flags(layout: dict[str, Any]) -> list[str]:
+    """`instance_options` as they are typed."""
+    return [f"--{'' if on else 'no-'}{name.replace('_', '-')}" for name, on in layout.items()]
+
+
+with_layout = with_options("layout", instance_options)
