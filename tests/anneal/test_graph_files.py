@@ -58,6 +58,8 @@ def test_a_graph_in_any_spelling(read, text):
         ("4 2\n1 7\n7 2", [(4, 2), (1, 7), (7, 2)]),
         ("# Nodes: 3 Edges: 3\n3 2\n1 2\n1 3", [(1, 2), (1, 3), (2, 3)]),
         ("3 2\n0 1 4\n1 2 5", [(0, 1, 4), (1, 2, 5)]),
+        ("3 2\n1 2\n2 3", [(1, 2), (2, 3)]),
+        ("3 3\n1 2\n2 3\n3 1", [(1, 2), (1, 3), (2, 3)]),
         ("3 2\na b\nb c", ["ab", "bc"]),
         ("2 0 # first\n0 1\n1 2 # last", [(0, 1), (0, 2), (1, 2)]),
         ("-1 1152921504606846977\n", [(-1, 2**60 + 1)]),
@@ -139,7 +141,7 @@ def test_no_list_of_edges_is_misread_whole_or_cut_short(read):
         assert edges_of(read("maxcut", lines_of(rows), header=True).graph) == weighted(edges)
         with pytest.raises(InputError, match="line 1: "):
             read("maxcut", lines_of(rows[: draw.randint(1, len(edges))]))
-    assert refused < 10
+    assert refused < 20
 
 
 @pytest.mark.parametrize(

@@ -7,10 +7,11 @@ import numpy as np
 from pebblpy import InputError
 from pebblpy.files import PathLike
 
-from .edge_lines import IF_AN_EDGE, EdgeLines, read_edge_lines
+from .edge_header import announced, has_header
+from .edge_lines import EdgeLines, read_edge_lines
 from .edges import listed_graph
-from .graph import Graph, repeated_pairs
-from .lines import numbering, whole
+from .graph import Graph
+from .lines import numbering
 
 _SNAP_COUNT = re.compile(r"# *nodes: *\d+[ \t]+edges: *(\d{1,18})\b", re.I)
 
@@ -26,7 +27,7 @@ def read_edge_list(path: PathLike, text: str, header: bool | None) -> Graph:
             return _without_header(listed)
     if listed.header is not None:
         return _after_header(listed) if listed.header else _without_header(listed)
-    if not _has_header(listed):
+    if not has_header(listed):
         return _without_header(listed)
     try:
         return _after_header(listed)
@@ -34,81 +35,33 @@ def read_edge_list(path: PathLike, text: str, header: bool | None) -> Graph:
         raise InputError(f"{error}; if the first line is an edge, pass --no-header") from None
 
 
-def _counts(listed: EdgeLines) -> tuple[int, int] | None:
-    """The numbers of nodes and of edges, if the first line could give them."""
-    first = listed.ends[0].tolist()
-    if listed.names:
-        first = [whole(str(listed.names[position])) for position in first]
-    if not np.isnan(weight := listed.weights[0]):  # a matrix's size, as in ``n n m``
-        first = [first[0], int(weight)] if first[0] == first[1] and weight.is_integer() else [None]
-    return None if None in first or min(first) < 0 else (first[0], first[1])
-
-
-def _has_header(listed: EdgeLines) -> bool:
-    if not (counts := _counts(listed)):
-        return False
-    size, count = counts
-    ends, weighted = listed.ends[1:], ~np.isnan(listed.weights[1:])
-    in_range = not listed.names and 0 <= ends.min(initial=0) <= ends.max(initial=0) <= size
-    if not np.isnan(listed.weights[0]):
-        is_doubtful = in_range and count == len(ends) > 0
-    elif len(ends) and weighted.all():
-        return size > 0
-    elif listed.names:
-        return not any(whole(str(listed.names[at])) is not None for at in np.unique(ends))
-    elif not len(ends) and count == 0:
-        is_doubtful = size == 1
-        if size > 1:
-            return True
-    elif in_range:
-        if ((ends == 0).any() and (ends == size).any()) or len(ends) != count > size**2:
-            return False
-        if count > size + 1:  # as a node, it would lie apart from all the others
-            return True
-        is_doubtful = len(ends) <= count or _distinct(ends) == count
-    else:
-        is_doubtful = count in (len(ends), len(ends) / 2) and len(np.unique(ends)) == size
-    if is_doubtful:
-        _refuse_doubt(listed, size, count)
-    return False
-
-
-def _refuse_doubt(listed: EdgeLines, size: int, count: int) -> None:
-    cause = f"this could be an edge, or a header for {size:,} nodes and {count:,} edges"
-    if (found := len(listed.ends) - 1) < count:
-        listed.lines.refuse(0, f"{cause}, of which only {found:,} follow; {IF_AN_EDGE}")
-    listed.lines.refuse(0, f"{cause}; pass --no-header or --header")
-
-
-def _distinct(ends: np.ndarray) -> int:
-    return len(ends) - int(repeated_pairs(*ends.T).sum())
-
-
 def _after_header(listed: EdgeLines) -> Graph:
-    lines, ends, weights = listed.lines, listed.ends[1:], listed.weights[1:]
-    if not (counts := _counts(listed)):
+    lines, rest = listed.lines, listed._replace(ends=listed.ends[1:], weights=listed.weights[1:])
+    if not (counts := announced(listed)):
         lines.expected(0, "the numbers of nodes and of edges")
     size, count = counts
     lines.check_size(size, "nodes")
-    if not (bare := np.isnan(weights)).all():
+    if not (bare := np.isnan(rest.weights)).all():
         lines.refuse_any(bare, "a weight, as other edges have")
-    nodes = numbering(size, ends)
-    outside = (ends < nodes.start) | (ends >= nodes.stop)
-    if (
-        (listed.names or outside.any())
-        and len(np.unique(ends)) == size
-        and (listed.names or listed.header)
-    ):
-        graph = _without_header(listed._replace(ends=ends, weights=weights))
-    elif listed.names:
-        lines.refuse(0, f"the header announces {size:,} nodes, but {len(np.unique(ends)):,} follow")
-    else:
-        lines.refuse_any(outside, f"whole numbers from {nodes.start} to {nodes.stop - 1:,}")
-        tails, heads = (ends - nodes.start).astype(np.int32, order="F").T
-        graph = listed_graph(nodes, tails, heads, weights)
-    if count != len(graph.tails):
+    graph = _with_size(rest, size)
+    if count != len(graph.tails):  # of edges listed both ways, some headers count each once
         lines.check_count(count, "edges")
     return graph
+
+
+def _with_size(listed: EdgeLines, size: int) -> Graph:
+    """The nodes are numbered up to `size`, or else the edges name exactly so many."""
+    nodes = numbering(size, listed.ends)
+    outside = (listed.ends < nodes.start) | (listed.ends >= nodes.stop)
+    if listed.names or (listed.header and outside.any()):
+        if (graph := _without_header(listed)).size != size:
+            listed.lines.refuse(
+                0, f"the header announces {size:,} nodes, but {graph.size:,} follow"
+            )
+        return graph
+    listed.lines.refuse_any(outside, f"whole numbers from {nodes.start} to {nodes.stop - 1:,}")
+    tails, heads = (listed.ends - nodes.start).astype(np.int32, order="F").T
+    return listed_graph(nodes, tails, heads, listed.weights)
 
 
 def _without_header(listed: EdgeLines) -> Graph:

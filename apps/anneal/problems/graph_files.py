@@ -13,7 +13,8 @@ from .edge_lists import read_edge_list
 from .edges import without_repeats
 from .graph import Graph
 from .lines import Lines
-from .matrix_files import Matrix, binary_matrix, market_matrix, text_matrix
+from .matrix_files import Matrix, binary_matrix, market_matrix
+from .matrix_rows import text_matrix
 from .networkx_files import read_with_networkx
 
 ROUNDING = 1e-12

@@ -1,4 +1,4 @@
-"""Square matrices from NumPy's and SciPy's files, Matrix Market, and rows of text."""
+"""Square matrices from NumPy's and SciPy's files, and from Matrix Market's."""
 
 import io
 import re
@@ -14,9 +14,7 @@ from pebblpy.errors import errors_in
 from pebblpy.files import LARGEST_INSTANCE, PathLike
 from pebblpy.input_memory import require_memory
 
-from ..core.model import Floats
-from .cells import as_labels, cells_of, number, separator_in, titled_columns
-from .lines import FINITE_WEIGHT, LARGEST_COEFFICIENT, MOST_VARIABLES, Lines, WrittenLines
+from .lines import FINITE_WEIGHT, LARGEST_COEFFICIENT, MOST_VARIABLES, Lines
 
 _NPY, _NPZ = b"\x93NUMPY", b"PK\x03\x04"
 _BANNER = re.compile(r'[\s"]*+%%?matrixmarket(.*)', re.I)
@@ -24,7 +22,7 @@ _BANNER_WORDS = re.compile(
     r"\W+matrix\W+(coordinate|array)\W+(real|double|integer|unsigned-integer|pattern)"
     r"\W+(general|symmetric)\W*"
 )
-_BYTES_PER_ENTRY = 60
+BYTES_PER_ENTRY = 60
 
 
 class Matrix(NamedTuple):
@@ -51,7 +49,7 @@ def binary_matrix(path: PathLike, data: bytes) -> Matrix | None:
             wanted = f"a square matrix of at most {MOST_VARIABLES:,} rows"
             raise InputError(f"expected {wanted}, but found the shape {array.shape}")
         filled = array.nnz if sparse.issparse(array) else np.count_nonzero(array)
-        require_memory("the matrix", _BYTES_PER_ENTRY * (int(filled) + array.shape[0]))
+        require_memory("the matrix", BYTES_PER_ENTRY * (int(filled) + array.shape[0]))
         if array.dtype == np.float16:  # which SciPy lacks
             array = array.astype(np.float32)
         entries = sparse.csr_array(array, dtype=np.float64)
@@ -112,76 +110,3 @@ def market_matrix(path: PathLike, text: str) -> Matrix | None:
             lines.refuse(0, "a symmetric matrix must list one triangle, but this lists both")
         entries = sparse.csr_array(entries + mirrored)
     return Matrix(labels, entries.sign() if words[2] == "pattern" else entries)
-
-
-def text_matrix(path: PathLike, text: str, required: bool) -> Matrix | None:
-    """Rows of numbers, perhaps with titles above them and labels before them.
-
-    Unless it is `required`, a file of another shape gives None.
-    """
-    lines = WrittenLines(path, text, most=2)
-    if not lines.texts:
-        raise InputError(f"{path}: the file holds no data")
-    first, *second = cells_of(lines, lines.texts, separator_in(lines.texts))
-    width = len((second or [first])[0])
-    if titled_columns(first) and not required:
-        return None
-    lines = WrittenLines(path, text, most=width + 2)
-    titles = _titles(first, width, len(lines.texts))
-    size = len(lines.texts) - bool(titles)
-    if not titles and not size == len(first) == width:
-        if required:
-            lines.expected(0, "a row of a square matrix, with a number for each line")
-        return None
-    require_memory(path, _BYTES_PER_ENTRY * size**2)
-    try:
-        values = _rows(lines, size, titles, has_corner=width == len(first) and bool(first[0]))
-    except InputError:
-        if required or size > 3:
-            raise
-        return None
-    ends = values[:, :2]
-    could_be_a_list = width == size in (2, 3) and bool((ends == np.abs(ends.round())).all())
-    labels = as_labels(titles) if titles else range(size)
-    return Matrix(labels, sparse.csr_array(values), could_be_a_list)
-
-
-def _titles(first: list[str], width: int, count: int) -> list[str] | None:
-    """The columns' titles, if the first of `count` lines has one for each of the others."""
-    size = count - 1
-    if size < 2 or width not in (size, count) or len(first) not in (size, width):
-        return None
-    are_names = number(first[0]) is None
-    are_positions = size > 2 and first == [str(column) for column in range(size)]
-    return first[-size:] if are_names or are_positions else None
-
-
-def _rows(lines: Lines, size: int, titles: list[str] | None, has_corner: bool) -> Floats:
-    if titles and len(set(titles)) < size:
-        lines.expected(0, "a different title for each column")
-    rows = cells_of(lines, lines.texts, separator_in(lines.texts))
-    values = np.empty((size, size))
-    labels: list[str] = []
-    for row, cells in enumerate(rows, start=-bool(titles)):
-        if row < 0:
-            continue
-        if titles and len(cells) > size and len(labels) == row:
-            labels.append(cells.pop(0))
-        numbers = [number(cell) for cell in cells]
-        if len(cells) != size or None in numbers or 0 < len(labels) <= row:
-            lines.expected(row + bool(titles), f"{size} numbers, as in a square matrix")
-        values[row] = numbers
-    if (
-        titles
-        and labels
-        and labels != titles
-        and (has_corner or not _are_positions(labels, titles))
-    ):
-        lines.refuse(0, "the rows' labels must be these titles, in the same order")
-    return lines.weights(values)
-
-
-def _are_positions(labels: list[str], titles: list[str]) -> bool:
-    numbers = as_labels(labels)
-    is_running = numbers in (list(range(len(labels))), list(range(1, len(labels) + 1)))
-    return is_running and set(labels) != set(titles)

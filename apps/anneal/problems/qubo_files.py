@@ -16,7 +16,8 @@ from . import dimod_files
 from .cells import number
 from .graph import Indices, repeated_pairs
 from .lines import ANY_NUMBER, LARGEST_COEFFICIENT, Lines, numbering
-from .matrix_files import Matrix, binary_matrix, market_matrix, text_matrix
+from .matrix_files import Matrix, binary_matrix, market_matrix
+from .matrix_rows import text_matrix
 
 _VARTYPE = re.compile(r"#[^#\n]*?vartype[ \t]*[:=][ \t]*(spin|binary)\b", re.I)
 _OFFSET = re.compile(r'#[ \t,;"]*+objectiveoffset\b(.*)', re.I)

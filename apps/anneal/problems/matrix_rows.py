@@ -1,0 +1,84 @@
+"""Square matrices as rows of text, perhaps with titles above them and labels before them."""
+
+import numpy as np
+from scipy import sparse
+
+from pebblpy import InputError
+from pebblpy.files import PathLike
+from pebblpy.input_memory import require_memory
+
+from ..core.model import Floats
+from .cells import as_labels, cells_of, number, separator_in, titled_columns
+from .lines import Lines, WrittenLines
+from .matrix_files import BYTES_PER_ENTRY, Matrix
+
+
+def text_matrix(path: PathLike, text: str, required: bool) -> Matrix | None:
+    """Unless it is `required`, a file of another shape gives None."""
+    opening = WrittenLines(path, text, most=2)
+    if not opening.texts:
+        raise InputError(f"{path}: the file holds no data")
+    first, *second = cells_of(opening, opening.texts, separator_in(opening.texts))
+    width = len((second or [first])[0])
+    if titled_columns(first) and not required:
+        return None
+    matrix = _square(WrittenLines(path, text, most=width + 2), first, width, required)
+    if required and not matrix:
+        raise InputError(f"{path}: expected a square matrix, with a line for each row")
+    return matrix
+
+
+def _square(lines: Lines, first: list[str], width: int, required: bool) -> Matrix | None:
+    """The `first` line has these cells, and the second has `width`."""
+    titles = _titles(first, width, len(lines.texts))
+    size = len(lines.texts) - bool(titles)
+    if not titles and not size == len(first) == width:
+        return None
+    try:
+        labels, values = _rows(lines, size, titles)
+    except InputError:
+        if required or size > 3:
+            raise
+        return None  # it may be a list of edges
+    if labels and labels != titles:
+        if set(labels) == set(titles):
+            lines.refuse(0, "the rows' labels must be these titles, in the same order")
+        if (len(first) == width and first[0]) or not _are_positions(labels):
+            return None
+    ends = values[:, :2]
+    could_be_a_list = width == size in (2, 3) and bool((ends == np.abs(ends.round())).all())
+    return Matrix(as_labels(titles) or range(size), sparse.csr_array(values), could_be_a_list)
+
+
+def _titles(first: list[str], width: int, count: int) -> list[str]:
+    """The columns' titles, if the first of `count` lines has one for each of the others."""
+    size = count - 1
+    if size < 2 or width not in (size, count) or len(first) not in (size, width):
+        return []
+    are_names = number(first[0]) is None
+    are_positions = size > 2 and first == [str(column) for column in range(size)]
+    return first[-size:] if are_names or are_positions else []
+
+
+def _rows(lines: Lines, size: int, titles: list[str]) -> tuple[list[str], Floats]:
+    """Their labels, if they have any, and their numbers."""
+    if len(set(titles)) < len(titles):
+        lines.expected(0, "a different title for each column")
+    require_memory(lines.path, BYTES_PER_ENTRY * size**2)
+    values = np.empty((size, size))
+    labels: list[str] = []
+    rows = cells_of(lines, lines.texts, separator_in(lines.texts))
+    if titles:
+        next(rows)
+    for row, cells in enumerate(rows):
+        if titles and len(cells) > size and len(labels) == row:
+            labels.append(cells.pop(0))
+        numbers = [number(cell) for cell in cells]
+        if len(cells) != size or None in numbers or 0 < len(labels) <= row:
+            lines.expected(row + bool(titles), f"{size} numbers, as in a square matrix")
+        values[row] = numbers
+    return labels, lines.weights(values)
+
+
+def _are_positions(labels: list[str]) -> bool:
+    return as_labels(labels) in (list(range(len(labels))), list(range(1, len(labels) + 1)))
