@@ -18,10 +18,11 @@ Header = Annotated[
     ),
 ]
 Matrix = Annotated[
-    bool, Option("--matrix", help="The lines are the rows of a matrix.", rich_help_panel=_PANEL)
+    bool | None,
+    Option("--matrix", help="The lines are the rows of a matrix.", rich_help_panel=_PANEL),
 ]
 IgnoreRepeats = Annotated[
-    bool,
+    bool | None,
     Option(
         "--ignore-repeats",
         help="An edge that is listed again with the same weight counts once.",
@@ -31,7 +32,7 @@ IgnoreRepeats = Annotated[
 
 
 def instance_options(
-    header: Header = None, matrix: Matrix = False, ignore_repeats: IgnoreRepeats = False
+    header: Header = None, matrix: Matrix = None, ignore_repeats: IgnoreRepeats = None
 ) -> dict[str, Any]:
     """Those that were given, as keywords of `read_formulation`."""
     flags = {name: True for name, given in locals().items() if given}

@@ -44,8 +44,8 @@ class Source(NamedTuple):
     max_degree: MaxDegree = None
     heuristic: Heuristic = None
     header: Header = None
-    matrix: Matrix = False
-    ignore_repeats: IgnoreRepeats = False
+    matrix: Matrix = None
+    ignore_repeats: IgnoreRepeats = None
 
     @property
     def layout(self) -> dict[str, Any]:

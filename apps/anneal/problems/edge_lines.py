@@ -14,7 +14,15 @@ from pebblpy.input_memory import require_memory
 
 from ..core.model import Floats
 from .cells import as_labels, cells_of, number, separator_in, titled_columns
-from .lines import FINITE_WEIGHT, LARGEST_COEFFICIENT, Lines, WrittenLines, parsed
+from .lines import (
+    EXACT_WEIGHT,
+    FINITE_WEIGHT,
+    LARGEST_COEFFICIENT,
+    Lines,
+    WrittenLines,
+    is_rounded,
+    parsed,
+)
 
 EDGE = "two nodes and perhaps a weight"
 IF_AN_EDGE = "if it is an edge, pass --no-header"
@@ -62,11 +70,11 @@ def _plain_numbers(lines: Lines, header: bool | None) -> EdgeLines | None:
     for rows in slice(1), slice(1, None):
         width = lines.width(rows.start or 0) or 2
         part = parsed(lines.texts[rows], width)
-        if part is None or not (np.abs(part) <= LARGEST_COEFFICIENT).all():
+        if part is None or not (np.abs(part) < 2**53).all():
             return None
         table[rows, :width] = part
     ends = table[:, :2]
-    if not ((np.abs(ends) < 2**53) & (ends == ends.round())).all():
+    if (ends != ends.round()).any():
         return None
     return EdgeLines(lines, ends.astype(np.int64), table[:, 2].copy(), header=header)
 
@@ -134,6 +142,8 @@ def _weight(lines: Lines, line: int, cell: str) -> float:
     weight = number(cell)
     if weight is None or not abs(weight) <= LARGEST_COEFFICIENT:
         lines.expected(line, f"two nodes and {FINITE_WEIGHT}")
+    if is_rounded(cell):
+        lines.expected(line, EXACT_WEIGHT)
     return weight
 
 

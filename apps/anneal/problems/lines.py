@@ -20,6 +20,7 @@ MOST_VARIABLES = 5_000_000
 LONGEST_LINE = 1_000_000
 LARGEST_COEFFICIENT = 1e100
 FINITE_WEIGHT = f"a finite weight, at most {LARGEST_COEFFICIENT:g} in size"
+EXACT_WEIGHT = "a whole weight that a double holds exactly, as it does all up to 2^53"
 ANY_NUMBER = range(2**31)
 
 _SEPARATORS = str.maketrans(',;"\t\N{MINUS SIGN}', "    -")
@@ -126,8 +127,11 @@ class Lines:
         return columns.astype(np.int32, order="F")
 
     def weights(self, column: Floats) -> Floats:
-        """A column of the last lines, which must be finite."""
+        """A column of the last lines, which must be finite, and not be rounded whole numbers."""
         self.refuse_any(~(np.abs(column) <= LARGEST_COEFFICIENT), FINITE_WEIGHT)
+        for line in np.nonzero(np.abs(column) >= 2**53)[0] + len(self.texts) - len(column):
+            if any(map(is_rounded, self.texts[line].translate(_SEPARATORS).split())):
+                self.expected(line, EXACT_WEIGHT)
         return column.copy()
 
     def _cleaned(self) -> str:
@@ -163,7 +167,12 @@ def whole(word: str) -> int | None:
     return int(word.partition(".")[0]) if _WHOLE(word) else None
 
 
-_WHOLE = re.compile(r"[-+]?[0-9]{1,99}(?:\.0*)?").fullmatch
+_WHOLE = re.compile(r"[-+]?[0-9]{1,101}(?:\.0*)?").fullmatch
+
+
+def is_rounded(word: str) -> bool:
+    """Whether it spells a whole number that a double cannot hold."""
+    return len(word) > 15 and _WHOLE(word) is not None and whole(word) != float(word)
 
 
 def parsed(texts: list[str], width: int) -> Floats | None:

@@ -14,7 +14,7 @@ from pebblpy.errors import errors_in
 from pebblpy.files import LARGEST_INSTANCE, PathLike
 from pebblpy.input_memory import require_memory
 
-from .lines import FINITE_WEIGHT, LARGEST_COEFFICIENT, MOST_VARIABLES, Lines
+from .lines import EXACT_WEIGHT, FINITE_WEIGHT, LARGEST_COEFFICIENT, MOST_VARIABLES, Lines
 
 _NPY, _NPZ = b"\x93NUMPY", b"PK\x03\x04"
 _BANNER = re.compile(r'[\s"]*+%%?matrixmarket(.*)', re.I)
@@ -43,19 +43,26 @@ def binary_matrix(path: PathLike, data: bytes) -> Matrix | None:
             raise
         except Exception as error:  # NumPy lets all kinds through from a damaged file
             raise InputError(f"this is not a usable array of numbers: {error}") from None
-        if array.dtype.kind not in "biuf":
-            raise InputError(f"expected real numbers, but found {array.dtype}")
-        if array.ndim != 2 or not array.shape[0] == array.shape[1] <= MOST_VARIABLES:
-            wanted = f"a square matrix of at most {MOST_VARIABLES:,} rows"
-            raise InputError(f"expected {wanted}, but found the shape {array.shape}")
-        filled = array.nnz if sparse.issparse(array) else np.count_nonzero(array)
-        require_memory("the matrix", BYTES_PER_ENTRY * (int(filled) + array.shape[0]))
-        if array.dtype == np.float16:  # which SciPy lacks
-            array = array.astype(np.float32)
-        entries = sparse.csr_array(array, dtype=np.float64)
-        if not (np.abs(entries.data) <= LARGEST_COEFFICIENT).all():
-            raise InputError(f"every entry must be {FINITE_WEIGHT}")
-    return Matrix(range(array.shape[0]), entries)
+        entries = _checked(array)
+    return Matrix(range(entries.shape[0]), entries)
+
+
+def _checked(array: Any) -> sparse.csr_array:
+    if array.dtype.kind not in "biuf":
+        raise InputError(f"expected real numbers, but found {array.dtype}")
+    if array.ndim != 2 or not array.shape[0] == array.shape[1] <= MOST_VARIABLES:
+        wanted = f"a square matrix of at most {MOST_VARIABLES:,} rows"
+        raise InputError(f"expected {wanted}, but found the shape {array.shape}")
+    filled = array.nnz if sparse.issparse(array) else np.count_nonzero(array)
+    require_memory("the matrix", BYTES_PER_ENTRY * (int(filled) + array.shape[0]))
+    native = np.promote_types(array.dtype, np.int16)  # SciPy lacks half floats, and byte orders
+    entries = sparse.csr_array(array.astype(native, copy=False))
+    sizes = np.abs(entries.data.astype(np.float64))
+    if not (sizes <= LARGEST_COEFFICIENT).all():
+        raise InputError(f"every entry must be {FINITE_WEIGHT}")
+    if any(large != float(large) for large in entries.data[sizes >= 2**53].tolist()):
+        raise InputError(f"expected {EXACT_WEIGHT}")
+    return entries.astype(np.float64)
 
 
 def _from_archive(data: bytes) -> Any:

@@ -18,7 +18,7 @@ from ..core.model import Floats
 from .cells import as_labels
 from .edges import listed_graph
 from .graph import Graph, finite_weights
-from .lines import FINITE_WEIGHT, LARGEST_COEFFICIENT
+from .lines import EXACT_WEIGHT, FINITE_WEIGHT, LARGEST_COEFFICIENT, is_rounded
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -95,5 +95,7 @@ def _weights(owners: list[Mapping[str, Any]], defaults: Any, owner: str) -> Floa
     weights = finite_weights([0 if value is None else value for value in values], owner)
     if (np.abs(weights) > LARGEST_COEFFICIENT).any():
         raise InputError(f"every {owner} needs {FINITE_WEIGHT}")
+    if any(is_rounded(str(value)) for value in values if isinstance(value, int | str)):
+        raise InputError(f"expected {EXACT_WEIGHT}")
     weights[[value is None for value in values]] = math.nan
     return weights
