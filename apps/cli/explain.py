@@ -8,7 +8,7 @@ import pebblpy
 
 from . import options
 from .predict import ModelFile
-from .reading import DATA_HELP, read_for, with_reading
+from .reading import DATA_HELP, with_reading
 from .shell import Shell, open_shell
 
 if TYPE_CHECKING:
@@ -35,7 +35,8 @@ def explain(
         if data is None:
             _show_model(shell, loaded)
         else:
-            _show_rows(shell, lpboost.explain(loaded, read_for(loaded, data, reading), rows))
+            table = lpboost.read_table_for(loaded, data, reading)
+            _show_rows(shell, lpboost.explain(loaded, table, rows))
 
     if rows and data is None:
         raise pebblpy.InputError("--row needs DATA, the table that has the row")

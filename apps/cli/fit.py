@@ -1,6 +1,5 @@
 """`pebblpy fit`."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -64,12 +63,8 @@ def fit(
     """Train a classifier made of a few readable rules."""
     from .. import lpboost
 
-    decimal_commas = False
-
     def read() -> lpboost.Dataset:
-        nonlocal decimal_commas
-        table = lpboost.read_table(data, reading)
-        dataset, decimal_commas = lpboost.Dataset.of(*table.split(target)), table.has_decimal_commas
+        dataset = lpboost.Dataset.of(*lpboost.read_table(data, reading).weighted_split(target))
         return dataset.balanced() if balanced else dataset
 
     settings = (lpboost.Settings.plain if plain else lpboost.Settings)(
@@ -92,8 +87,7 @@ def fit(
             checkpoint_every=checkpoint_every,
             progress=lambda state: shell.display.update(str(state)),
         )
-        model = replace(result.model, decimal_commas=decimal_commas)
-        shell.save(output, lambda: lpboost.model_json(model))
+        shell.save(output, lambda: lpboost.model_json(result.model))
         shell.save(report, lambda: lpboost.report_page(result, Path(data).name))
         shell.show(result.to_dict(), str(result))
         shell.finish(result.status)

@@ -121,7 +121,7 @@ def _points(table: "Table", ignored: list[str], standardize: bool) -> "Floats":
     table.check_unweighted()
     unwanted = table.find(ignored).values()
     wanted = {name: column for name, column in table.columns.items() if name not in unwanted}
-    frame = replace(table, columns=wanted).frame
+    frame = replace(table, columns=wanted).undated_frame
     numbers = frame.select_dtypes(["number", "bool"])
     if numbers.empty:
         raise InputError(f"{table.source}: found no column of numbers")

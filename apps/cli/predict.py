@@ -8,7 +8,7 @@ from typer import Argument, Option
 import pebblpy
 
 from . import options
-from .reading import Data, read_for, with_reading
+from .reading import Data, with_reading
 from .shell import open_shell
 
 if TYPE_CHECKING:
@@ -33,7 +33,7 @@ def predict(
 
     def write() -> None:
         loaded = lpboost.load_model(model)
-        predictions = lpboost.predict(loaded, read_for(loaded, data, reading))
+        predictions = lpboost.predict(loaded, lpboost.read_table_for(loaded, data, reading))
         text = predictions.to_csv().removesuffix("\n")
         shell.save(output, lambda: text)
         if as_json or not output:

@@ -1,6 +1,5 @@
 """The options of every command that reads a table."""
 
-from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
@@ -8,7 +7,7 @@ from typer import Argument, Option
 from .bundles import with_options
 
 if TYPE_CHECKING:
-    from ..lpboost import Model, Reading, Table
+    from ..lpboost import Reading
 
 DATA_HELP = "A table (CSV, TSV, ARFF, Parquet, Excel), an MMA file or demo:breast-cancer."
 
@@ -25,6 +24,9 @@ def _options(
     decimal: Annotated[
         str | None, Option(metavar="CHAR", help="The decimal mark, if the file leaves it in doubt.")
     ] = None,
+    date_order: Annotated[
+        str | None, Option(metavar="ORDER", help="dmy, mdy or ymd, for dates such as 01/02/20.")
+    ] = None,
     header_line: Annotated[
         int | None, Option(metavar="N", help="The line that names the columns, below any title.")
     ] = None,
@@ -38,7 +40,7 @@ def _options(
         str | None, Option(metavar="NAME", help="The sheet of a workbook. By default the first.")
     ] = None,
     missing: Annotated[
-        list[str] | None, Option(metavar="VALUE", help="This value marks a gap. Repeatable.")
+        list[str] | None, Option(metavar="VALUE", help="This marks a missing value. Repeatable.")
     ] = None,
     text: Annotated[
         list[str] | None, Option(metavar="COLUMN", help="This column holds categories. Repeatable.")
@@ -53,12 +55,6 @@ def _options(
     from ..lpboost.tables import Reading
 
     return Reading(**given)
-
-
-def read_for(model: "Model", data: str, reading: "Reading") -> "Table":
-    from ..lpboost import read_table
-
-    return read_table(data, replace(reading, doubt_points=model.decimal_commas))
 
 
 with_reading = with_options("reading", _options)

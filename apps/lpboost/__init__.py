@@ -2,7 +2,8 @@
 
 The way from a table to a model, which `training.fit` leads:
 
-1. `tables` reads a file, and `dataset` holds its columns, labels and weights.
+1. `tables` reads a file, and `dataset` holds its columns, labels and weights. `schema`
+   gives each column its kind, and keeps the `profiles` by which a model reads new rows.
 2. `features` binarises the columns, by `scales` and `thresholds`. `examples` holds the coded rows.
 3. Textbook LPBoost is `plain`. It runs `boosting`, on the LP of `master` and the exact `search`.
 4. The default fit is `selection`. After `seeding`, it follows a `path` of penalties on all `folds`.
@@ -23,6 +24,7 @@ from .model import Explanation, Model, Rule
 from .model_file import load_model, model_json, save_model
 from .predictions import Predictions, predict
 from .report import report_page
+from .rereading import read_table_for
 from .result import FitResult, PathPoint, Round, Validation
 from .settings import Settings
 from .tables import Reading, Table, read_table
@@ -55,6 +57,7 @@ __all__ = [
     "model_json",
     "predict",
     "read_table",
+    "read_table_for",
     "report_page",
     "save_model",
 ]

@@ -11,7 +11,7 @@ from sklearn.utils.validation import _check_feature_names_in, check_is_fitted
 
 from pebblpy.checks import check_whole
 
-from .columns import Bits, read_columns
+from .columns import Bits
 from .conditions import describe
 from .features import Features, feature_bits
 from .inputs import TableEstimator
@@ -37,12 +37,12 @@ class Binarizer(TransformerMixin, TableEstimator):  # type: ignore[misc]
         check_whole("max_thresholds", self.max_thresholds, 1, MOST_CODES)
         data, _ = self._training_data(X, y, sample_weight)
         self.features_ = Features.learn(observe(data).data, self.max_thresholds)
-        self.kinds_ = {scale.name: data.kinds[scale.name] for scale in self.features_.scales}
+        self.schema_ = data.schema.only({scale.name for scale in self.features_.scales})
         return self
 
     def transform(self, X: Any) -> Bits:  # noqa: N803
         frame = self._new_data(X)
-        codes = self.features_.codes(read_columns(frame, self.kinds_), len(frame))
+        codes = self.features_.codes(self.schema_.read(frame), len(frame))
         return feature_bits(codes, self.features_.ranges)
 
     def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:

@@ -1,45 +1,65 @@
-"""A table's columns as conditions read them: numbers with NaN for gaps, or categories of text."""
+"""A table's columns as conditions read them.
 
-from collections import Counter
+Numbers are doubles, with NaN where they are missing. Anything else is a `Categorical`: of text, or
+an ordered one of dates, durations, named levels, or integers that doubles would round.
+"""
+
 from collections.abc import Mapping
-from datetime import datetime
-from typing import Any, Literal, TypeAlias
+from datetime import datetime, timedelta
+from typing import Any, Literal, TypeAlias, TypeGuard
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 from pandas.api.types import infer_dtype
 
-from pebblpy import InputError
-
 Floats = NDArray[np.float64]
 Bits = NDArray[np.bool_]
 Integers = NDArray[np.intp]
 
-Kind = Literal["number", "category"]
+Kind = Literal["number", "category", "date", "duration", "ordered", "integer"]
 Values: TypeAlias = "Floats | pd.Categorical[Any]"
 Columns = Mapping[str, Values]
 
 _NUMBERS = ("floating", "integer", "mixed-integer-float", "decimal", "empty")
+EXACT_UP_TO = 2.0**53
+"""Doubles hold every integer below this."""
 
 
-def kinds_of(frame: pd.DataFrame) -> dict[str, Kind]:
-    return {
-        str(name): "number" if infer_dtype(column) in _NUMBERS else "category"
-        for name, column in frame.items()
-    }
+def holds_numbers(column: "pd.Series[Any]") -> bool:
+    return infer_dtype(column) in _NUMBERS
 
 
-def read_columns(frame: pd.DataFrame, kinds: Mapping[str, Kind]) -> dict[str, Values]:
-    """The named columns, each read as its kind. Any others are ignored."""
-    names = [str(name) for name in frame.columns]
-    counts, places = Counter(names), {name: place for place, name in enumerate(names)}
-    if missing := [name for name in kinds if not counts[name]]:
-        raise InputError(f"no column is named {', '.join(map(repr, missing))}")
-    if repeated := [name for name in kinds if counts[name] > 1]:
-        raise InputError(f"several columns are named {repeated[0]!r}")
-    readers = {"number": _numbers, "category": _categories}
-    return {name: readers[kind](frame.iloc[:, places[name]]) for name, kind in kinds.items()}
+def is_ordered(values: Any) -> TypeGuard["pd.Categorical[Any]"]:
+    return isinstance(values, pd.Categorical) and bool(values.ordered)
+
+
+def ranked(values: Any) -> "pd.Categorical[Any]":
+    """Values that can be compared, as ordered categories whose codes are their ranks."""
+    codes, levels = pd.factorize(values, sort=True)
+    return pd.Categorical.from_codes(codes, pd.Index(levels, dtype=levels.dtype), ordered=True)
+
+
+def factorize(column: "pd.Series[Any]", use_na_sentinel: bool = True) -> tuple[Integers, Any]:
+    """As in pandas, where cells such as lists, which have no hash, are taken as their text."""
+    try:
+        return pd.factorize(column, use_na_sentinel=use_na_sentinel)
+    except TypeError:
+        return pd.factorize(column.map(str, na_action="ignore"), use_na_sentinel=use_na_sentinel)
+
+
+def times_in(column: "pd.Series[Any]") -> pd.DatetimeIndex | pd.TimedeltaIndex | None:
+    """The column in microseconds, if its type is one of pandas' for dates or durations."""
+    dtype = column.dtype
+    if isinstance(dtype, pd.CategoricalDtype):
+        levels = times_in(pd.Series(dtype.categories))
+        codes = column.cat.codes.to_numpy()
+        return None if levels is None else type(levels)(levels.array.take(codes, allow_fill=True))
+    if isinstance(dtype, pd.PeriodDtype):
+        return pd.PeriodIndex(column).to_timestamp().as_unit("us")
+    if dtype.kind == "M":
+        return pd.DatetimeIndex(column).as_unit("us")
+    return pd.TimedeltaIndex(column).as_unit("us") if dtype.kind == "m" else None
 
 
 def number_text(number: float) -> str:
@@ -52,36 +72,41 @@ def date_text(moment: datetime) -> str:
     return str(moment).removesuffix(" 00:00:00")
 
 
+def duration_text(duration: timedelta) -> str:
+    """Such as ``3 days``, ``10:30:00`` or ``3 days 10:30:00``, which pandas reads back."""
+    if duration >= timedelta(0):
+        text = str(pd.Timedelta(duration)).removeprefix("0 days ").removesuffix(" 00:00:00")
+        return text.replace("days", "day") if duration.days == 1 else text
+    if not duration % timedelta(days=1):
+        return f"-{duration_text(-duration)}"
+    # In hours alone, since a sign before the days would not apply to the time.
+    hours, rest = divmod(-duration, timedelta(hours=1))
+    return f"-{hours:02}{duration_text(rest)[2:]}"
+
+
 def as_doubles(column: "pd.Series[Any]") -> Floats:
     """Single precision becomes the decimal that it prints as, so that 0.3 is not above 0.3."""
     values = column.to_numpy(np.float64, na_value=np.nan)
     if column.dtype.kind != "f" or np.dtype(column.dtype.type).itemsize != 4:
         return values
-    with np.errstate(all="ignore"):  # zeros, gaps and infinities give NaN, and are kept as they are
+    with np.errstate(all="ignore"):  # zeros and infinities give NaN, and are kept as they are
         scale = 10.0 ** np.maximum(6 - np.floor(np.log10(np.abs(values))), 0)
         rounded = np.rint(values * scale) / scale
         return np.where(rounded.astype(np.float32) == values, rounded, values)
 
 
-def _numbers(column: "pd.Series[Any]") -> Values:
-    try:
-        return np.ascontiguousarray(as_doubles(column))
-    except (TypeError, ValueError) as error:
-        raise InputError(f"column {str(column.name)!r} must hold numbers: {error}") from None
-
-
-def _categories(column: "pd.Series[Any]") -> Values:
-    try:
-        codes, levels = pd.factorize(column)
-    except TypeError:  # cells such as lists have no hash
-        codes, levels = pd.factorize(column.map(str, na_action="ignore"))
-    texts = list(map(_level_text, levels))
-    merged, names = pd.factorize(np.array(texts, dtype=object), sort=True)
-    return pd.Categorical.from_codes(np.append(merged, -1)[codes], pd.Index(names), validate=False)
+def as_categories(column: "pd.Series[Any]") -> "pd.Categorical[Any]":
+    """Its values as text: in the order of an ordered categorical, and otherwise sorted."""
+    values = column.array
+    codes, levels = (values.codes, values.categories) if is_ordered(values) else factorize(column)
+    texts = np.array(list(map(_level_text, levels)), dtype=object)
+    merged, names = pd.factorize(texts, sort=not is_ordered(values))
+    codes = np.append(merged, -1)[codes]
+    return pd.Categorical.from_codes(codes, pd.Index(names), is_ordered(values), validate=False)
 
 
 def _level_text(level: Any) -> str:
     """As a CSV file would have it."""
-    if isinstance(level, float):  # one gap turns a column of whole numbers into floats
+    if isinstance(level, float):  # one missing value turns a column of whole numbers into floats
         return number_text(level)
     return date_text(level) if isinstance(level, datetime) else str(level)

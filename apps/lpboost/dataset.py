@@ -12,7 +12,8 @@ from numpy.typing import ArrayLike
 
 from pebblpy import InputError
 
-from .columns import Bits, Floats, Integers, Kind, Values, kinds_of, read_columns
+from .columns import Bits, Floats, Integers, Kind, Values
+from .schema import Schema
 
 _AMOUNTS = ("rows", "copies", "sample_weights", "weights")
 """The arrays that add up when rows are merged."""
@@ -23,6 +24,7 @@ class Dataset:
     """A table as it was given. `observations.observe` finds which of its rows are copies."""
 
     columns: dict[str, Values]
+    schema: Schema
     target: str
     classes: list[str]
     labels: Integers
@@ -54,8 +56,10 @@ class Dataset:
         _check_weights(weights)
         if not 1e-250 < weights.max() < 2**53:  # sums and quotients could overflow
             weights = weights / weights.max()
+        schema, columns = Schema.learn(frame, classes)
         data = cls(
-            columns=read_columns(frame, kinds_of(frame)),
+            columns=columns,
+            schema=schema,
             target=target or str(getattr(labels, "name", None) or "class"),
             classes=list(map(str, classes)),
             labels=indices,
@@ -72,10 +76,7 @@ class Dataset:
 
     @cached_property
     def kinds(self) -> dict[str, Kind]:
-        return {
-            name: "category" if isinstance(values, pd.Categorical) else "number"
-            for name, values in self.columns.items()
-        }
+        return {name: self.schema.profiles[name].kind for name in self.columns}
 
     @property
     def frame(self) -> pd.DataFrame:

@@ -1,15 +1,16 @@
 """The rules behind a model's predictions for the rows of a table."""
 
-import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import pandas as pd
+
 from pebblpy import InputError
 
-from .columns import number_text
+from .cuts import Threshold, plain_value, value_text
 from .model import Explanation, Model
-from .predictions import model_inputs
+from .rereading import as_for
 from .tables import Table
 
 
@@ -18,15 +19,16 @@ class RowExplanation:
     row: int
     """Counted from 1, like the rows that `predict` writes."""
     line: int
-    values: dict[str, float | str | None]
-    """Of the columns that the rules which hold have read. None is a gap."""
+    values: dict[str, Threshold | None]
+    """Of the columns that the rules which hold have read. None is missing."""
     explanation: Explanation
 
     def to_dict(self) -> dict[str, Any]:
+        values = {name: x if x is None else plain_value(x) for name, x in self.values.items()}
         return {
             "row": self.row,
             "line": self.line,
-            "values": self.values,
+            "values": values,
             **self.explanation.to_dict(),
         }
 
@@ -38,22 +40,23 @@ class RowExplanation:
 
 def explain(model: Model, table: Table, rows: Sequence[int] | None = None) -> list[RowExplanation]:
     """Explain these rows, counted from 1. By default all."""
-    table = table.with_empty_rows()
+    table = as_for(model, table).with_empty_rows()
     rows = range(1, len(table) + 1) if rows is None else rows
     for row in rows:
         if not 1 <= row <= len(table):
             raise InputError(f"{table.source}: no row {row}; they run from 1 to {len(table):,}")
-    frame = model_inputs(model, table).iloc[[row - 1 for row in rows]]
-    columns = frame.astype(object).where(frame.notna(), None).to_dict("list")
+    places = [row - 1 for row in rows]
+    columns = {name: each[places] for name, each in model.schema.read_table(table).items()}
+    frame = pd.DataFrame(columns)
+    cells = frame.astype(object).where(frame.notna(), None).to_dict("list")
+    explanations = model.explanations_of(columns, len(rows))
     explained = []
-    for at, (row, explanation) in enumerate(zip(rows, model.explain(frame), strict=True)):
+    for at, (row, explanation) in enumerate(zip(rows, explanations, strict=True)):
         used = (condition.column for rule in explanation.rules for condition in rule.conditions)
-        values = {name: columns[name][at] for name in used}
+        values = {name: cells[name][at] for name in used}
         explained.append(RowExplanation(row, table.lines[row - 1], values, explanation))
     return explained
 
 
-def _shown(value: float | str | None) -> str:
-    if value is None:
-        return "missing"
-    return json.dumps(value, ensure_ascii=False) if isinstance(value, str) else number_text(value)
+def _shown(value: Threshold | None) -> str:
+    return "missing" if value is None else value_text(value)

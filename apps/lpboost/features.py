@@ -9,10 +9,10 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from .columns import Bits, Columns, Floats, Integers
+from .columns import Bits, Columns, Floats, Integers, is_ordered
 from .conditions import Condition
 from .dataset import Dataset
-from .scales import CategoryScale, Codes, NumberScale, Scale
+from .scales import CategoryScale, Codes, NumberScale, OrderedScale, Scale
 
 FEWEST_THRESHOLDS, MOST_THRESHOLDS = 12, 96
 THRESHOLDS_PER_ROOT_ROW = 0.5
@@ -42,6 +42,8 @@ class Features:
 
         def scale(name: str) -> Scale | None:
             values = data.columns[name]
+            if is_ordered(values):
+                return OrderedScale.learn(name, values, data.labels, data.weights, most)
             if isinstance(values, pd.Categorical):
                 found = CategoryScale.learn(name, values, data.labels, evidence, data.copies)
                 return None if found.has_rare and not found.levels and not found.has_gaps else found

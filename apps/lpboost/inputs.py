@@ -20,7 +20,7 @@ from sklearn.utils.validation import (
 from pebblpy import InputError
 
 from .dataset import Dataset
-from .tables.column import FEW_LEVELS
+from .tables.codes import FEW_LEVELS
 
 
 class TableEstimator(BaseEstimator):  # type: ignore[misc]
@@ -34,7 +34,7 @@ class TableEstimator(BaseEstimator):  # type: ignore[misc]
 
     def _training_data(self, table: Any, y: Any, sample_weight: Any) -> tuple[Dataset, Any]:
         """The dataset, and its classes as they were given."""
-        frame = _as_frame(table)
+        frame = as_frame(table)
         validate_data(self, table, y, skip_check_array=True)
         self.column_names_ = [str(name) for name in frame.columns]
         _warn_of_numbers_as_text(frame)
@@ -51,7 +51,7 @@ class TableEstimator(BaseEstimator):  # type: ignore[misc]
 
     def _new_data(self, table: Any) -> pd.DataFrame:
         check_is_fitted(self)
-        frame = _as_frame(table)
+        frame = as_frame(table)
         validate_data(self, table, skip_check_array=True, reset=False)
         return frame.set_axis(self.column_names_, axis=1)
 
@@ -69,7 +69,7 @@ def _warn_of_numbers_as_text(frame: pd.DataFrame) -> None:
                 )
 
 
-def _as_frame(table: Any) -> pd.DataFrame:
+def as_frame(table: Any) -> pd.DataFrame:
     if isinstance(table, pd.DataFrame):
         if table.empty:
             raise InputError(f"the table is empty: its shape is {table.shape}")

@@ -2,21 +2,23 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, field, replace
 from functools import reduce
 from itertools import compress
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
-from .columns import Bits, Columns, Floats, Kind, read_columns
+from .columns import Bits, Columns, Floats, Kind
 from .conditions import Condition, describe
+from .profiles import Profile
+from .schema import Schema
+from .tables import Reading
 
 SCORE_DECIMALS = 10
 """Scores are rounded, so that a tie does not depend on the order of the additions."""
-_TRUTHS = {"0": "False", "1": "True"}
 
 
 @dataclass(frozen=True)
@@ -39,7 +41,8 @@ class Rule:
         return reduce(np.logical_and, (condition.holds(columns) for condition in self.conditions))
 
     def to_dict(self) -> dict[str, Any]:
-        return {"text": self.text, **asdict(self)}
+        conditions = [condition.to_dict() for condition in self.conditions]
+        return {"text": self.text, **vars(self), "conditions": conditions}
 
 
 @dataclass(frozen=True)
@@ -64,7 +67,11 @@ class Explanation:
 
 @dataclass(frozen=True)
 class Model:
-    """Its methods take a DataFrame with at least `columns`, in any order."""
+    """Weighted rules, and how to read the rows that they are applied to.
+
+    Its methods take what the estimator takes: a DataFrame with at least `columns`, in any order,
+    or an array with all the columns of training, in their order.
+    """
 
     target: str
     intercepts: dict[str, float]
@@ -73,53 +80,83 @@ class Model:
     kinds: dict[str, Kind]
     """What each column that the rules read must hold."""
     log_odds_per_point: float = 1.0
-    decimal_commas: bool = False
-    """Whether the training file had them, so that 2.500 in another file is in doubt."""
+    schema: Schema = field(default_factory=Schema)
+    """What training saw of those columns. By default only what the rules show of it."""
+
+    def __post_init__(self) -> None:
+        if self.kinds.keys() != self.schema.profiles.keys():
+            profiles = {name: self._profile(name) for name in self.kinds}
+            object.__setattr__(self, "schema", replace(self.schema, profiles=profiles))
 
     @property
     def classes(self) -> list[str]:
         return list(self.intercepts)
 
     @property
+    def classes_(self) -> NDArray[Any]:
+        """The classes in the type that the training labels had."""
+        labels = self.schema.labels or self.classes
+        is_uniform = len(set(map(type, labels))) == 1 and not isinstance(labels[0], str)
+        return np.array(labels, dtype=None if is_uniform else object)
+
+    @property
     def columns(self) -> list[str]:
         return list(self.kinds)
 
     @property
-    def levels(self) -> dict[str, set[str]]:
-        """The categories that the rules name, by column."""
-        levels: dict[str, set[str]] = {}
-        for condition in (condition for rule in self.rules for condition in rule.conditions):
-            if isinstance(condition.value, tuple):
-                levels.setdefault(condition.column, set()).update(condition.value)
-        return levels
+    def reading(self) -> Reading:
+        """The options that the training file was read with, but for those peculiar to it."""
+        return self.schema.origin.reading if self.schema.origin else Reading()
 
-    def covers(self, frame: pd.DataFrame) -> Bits:
+    def covers(self, frame: Any) -> Bits:
         """An array of shape (rows, rules)."""
-        columns = self._read(frame)
-        covers = np.array([rule.covers(columns) for rule in self.rules], dtype=bool)
-        return covers.reshape(len(self.rules), len(frame)).T
+        return self._covers_of(*self._read(frame))
 
-    def scores(self, frame: pd.DataFrame) -> Floats:
+    def scores(self, frame: Any) -> Floats:
         """An array of shape (rows, classes)."""
-        columns = self._read(frame)
-        totals = {label: np.full(len(frame), float(x)) for label, x in self.intercepts.items()}
+        return self.scores_of(*self._read(frame))
+
+    def scores_of(self, columns: Columns, rows: int) -> Floats:
+        """As `scores`, for columns that `schema` has read."""
+        totals = {label: np.full(rows, float(x)) for label, x in self.intercepts.items()}
         for rule in self.rules:
             totals[rule.label] += rule.weight * rule.covers(columns)
         return np.array(list(totals.values())).round(SCORE_DECIMALS).T
 
     def winners(self, scores: Floats) -> NDArray[np.object_]:
-        """The predicted label for each row of `scores`."""
+        """The predicted label for each row of `scores`, as text."""
         labels: NDArray[np.object_] = np.array(self.classes, dtype=object)[scores.argmax(axis=1)]
         return labels
 
     def probabilities(self, scores: Floats) -> Floats:
         return softmax(self.log_odds_per_point * scores.T).T
 
-    def predict(self, frame: pd.DataFrame) -> NDArray[np.object_]:
-        return self.winners(self.scores(frame))
+    def predict(self, frame: Any) -> NDArray[Any]:
+        """One of `classes_` for each row."""
+        return np.asarray(self.classes_[self.scores(frame).argmax(axis=1)])
 
-    def explain(self, frame: pd.DataFrame) -> list[Explanation]:
+    def predict_proba(self, frame: Any) -> Floats:
+        """An array of shape (rows, classes)."""
+        return self.probabilities(self.scores(frame))
+
+    def decision_function(self, frame: Any) -> Floats:
+        """Each class's points or, with two classes, the lead of the second."""
         scores = self.scores(frame)
+        return scores[:, 1] - scores[:, 0] if len(self.intercepts) == 2 else scores
+
+    def score(self, frame: Any, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
+        """The share of the labels `y` that it predicts."""
+        from sklearn.metrics import accuracy_score
+
+        return float(accuracy_score(y, self.predict(frame), sample_weight=sample_weight))
+
+    def explain(self, frame: Any) -> list[Explanation]:
+        """The rules behind each row's prediction."""
+        return self.explanations_of(*self._read(frame))
+
+    def explanations_of(self, columns: Columns, rows: int) -> list[Explanation]:
+        """As `explain`, for columns that `schema` has read."""
+        scores, covers = self.scores_of(columns, rows), self._covers_of(columns, rows)
         certainties = self.probabilities(scores).max(axis=1).tolist()
         return [
             Explanation(
@@ -130,7 +167,7 @@ class Model:
                 tuple(compress(self.rules, holding)),
             )
             for label, certainty, points, holding in zip(
-                self.winners(scores), certainties, scores.tolist(), self.covers(frame), strict=True
+                self.winners(scores), certainties, scores.tolist(), covers, strict=True
             )
         ]
 
@@ -154,13 +191,19 @@ class Model:
             columns=["class", "weight", "rule", "conditions", "coverage", "precision"],
         )
 
-    def _read(self, frame: pd.DataFrame) -> Columns:
-        columns = read_columns(frame, self.kinds)
-        for name, levels in self.levels.items():
-            values = columns[name]
-            if isinstance(values, pd.Categorical) and _are_bits_for_truths(values, levels):
-                columns[name] = values.rename_categories(_TRUTHS)
-        return columns
+    def _read(self, table: Any) -> tuple[Columns, int]:
+        frame = self.schema.named(table)
+        return self.schema.read(frame), len(frame)
+
+    def _covers_of(self, columns: Columns, rows: int) -> Bits:
+        covers = np.array([rule.covers(columns) for rule in self.rules], dtype=bool)
+        return covers.reshape(len(self.rules), rows).T
+
+    def _profile(self, name: str) -> Profile:
+        conditions = [
+            each for rule in self.rules for each in rule.conditions if each.column == name
+        ]
+        return self.schema.profiles.get(name) or Profile.shown_by(self.kinds[name], conditions)
 
     def __str__(self) -> str:
         heading = f"Predict the {self.target} with the most points. A tie goes to the first of "
@@ -172,11 +215,6 @@ def softmax(scores: Floats) -> Floats:
     """Probabilities from scores of shape (classes, rows)."""
     odds = np.exp(scores - scores.max(axis=0))
     return np.asarray(odds / odds.sum(axis=0))
-
-
-def _are_bits_for_truths(values: "pd.Categorical[Any]", levels: set[str]) -> bool:
-    """Whether a column has 0 and 1 where the rules say False and True."""
-    return bool(levels) and levels <= {*_TRUTHS.values()} and {*values.categories} <= {*_TRUTHS}
 
 
 def _score_sheet(intercepts: dict[str, float], rules: Iterable[Rule]) -> list[str]:

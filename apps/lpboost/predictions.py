@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 
 from .model import Model
+from .rereading import as_for
 from .tables import Table
 from .tables.notation import is_number
 
@@ -30,15 +31,15 @@ class Predictions:
 
 
 def predict(model: Model, table: Table) -> Predictions:
-    """The table needs only the columns that the rules read, in any order."""
-    scores = model.scores(model_inputs(model, table.with_empty_rows()))
+    """Predict the class of every row of a table.
+
+    The table needs only the columns that the rules read, in any order. Their cells are read as the
+    training rows were, except where the table's own options say otherwise.
+    """
+    table = as_for(model, table).with_empty_rows()
+    scores = model.scores_of(model.schema.read_table(table), len(table))
     probabilities = pd.DataFrame(model.probabilities(scores), columns=model.classes)
     return Predictions(model.winners(scores).tolist(), probabilities)
-
-
-def model_inputs(model: Model, table: Table) -> pd.DataFrame:
-    """The columns that the rules read, typed as they were in training."""
-    return table.select(model.kinds, model.levels)
 
 
 def spreadsheet_safe(text: str) -> str:

@@ -5,9 +5,11 @@ from dataclasses import replace
 from functools import reduce
 
 import numpy as np
+import pandas as pd
 
-from .columns import Bits
+from .columns import Bits, Values, is_ordered
 from .conditions import Condition
+from .cuts import Threshold, fineness, round_between
 from .dataset import Dataset
 from .examples import Votes
 from .features import Features
@@ -36,8 +38,8 @@ def build_model(votes: list[Votes], features: Features, data: Dataset, scale: fl
             rules.append(Rule(data.classes[label], weight, conditions, coverage, precision))
     rules.sort(key=lambda rule: (data.classes.index(rule.label), -abs(rule.weight)))
     used = {condition.column for rule in rules for condition in rule.conditions}
-    kinds = {name: kind for name, kind in data.kinds.items() if name in used}
-    return Model(data.target, intercepts, tuple(rules), kinds, scale)
+    schema = data.schema.only(used)
+    return Model(data.target, intercepts, tuple(rules), schema.kinds, scale, schema)
 
 
 def _merged(
@@ -68,14 +70,29 @@ def _simplifications(conditions: Conditions, data: Dataset) -> Iterator[Conditio
     for condition, (before, after) in zip(conditions, sides, strict=True):
         if condition.or_missing and condition.value != ():
             yield *before, replace(condition, or_missing=False), *after
-        if not isinstance(threshold := condition.value, tuple) and digits(threshold) > 1:
-            values = np.asarray(data.columns[condition.column])[_cover(before + after, data)]
-            low = np.where(values <= threshold, values, -np.inf).max(initial=-np.inf)
-            high = np.where(values > threshold, values, np.inf).min(initial=np.inf)
-            if np.isfinite(high - low):
-                shorter = short_threshold(float(low), float(high))
-                if digits(shorter) < digits(threshold):
-                    yield *before, replace(condition, value=shorter), *after
+        if not isinstance(threshold := condition.value, tuple):
+            shorter = _shorter(threshold, data.columns[condition.column], before + after, data)
+            if shorter is not None:
+                yield *before, replace(condition, value=shorter), *after
+
+
+def _shorter(
+    threshold: Threshold, column: Values, others: Conditions, data: Dataset
+) -> Threshold | None:
+    """A threshold that is simpler to write, and divides the rows that `others` cover alike."""
+    if isinstance(threshold, float) and digits(threshold) > 1:
+        values = np.asarray(column)[_cover(others, data)]
+        low = np.where(values <= threshold, values, -np.inf).max(initial=-np.inf)
+        high = np.where(values > threshold, values, np.inf).min(initial=np.inf)
+        if np.isfinite(high - low):
+            shorter = short_threshold(float(low), float(high))
+            return shorter if digits(shorter) < digits(threshold) else None
+    if isinstance(threshold, pd.Timestamp | pd.Timedelta) and is_ordered(column):
+        seen = column[_cover(others, data)].remove_unused_categories().categories
+        if 0 < (at := int((seen <= threshold).sum())) < len(seen):
+            rounder = round_between(seen[at - 1], seen[at])
+            return rounder if fineness(rounder) < fineness(threshold) else None
+    return None
 
 
 def _cover(conditions: Conditions, data: Dataset) -> Bits:

@@ -1,4 +1,4 @@
-"""One column as small codes, so that each binary feature is a range of them. Code 0 is a gap."""
+"""One column as small codes, so that each binary feature is a range of them. Code 0 is missing."""
 
 from dataclasses import dataclass
 from itertools import compress
@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from .columns import Bits, Floats, Integers, Values
 from .conditions import Condition
+from .cuts import Threshold, above, round_between
 from .thresholds import choose_thresholds, class_table
 
 Codes = NDArray[np.uint8]
@@ -72,10 +73,40 @@ class NumberScale:
             return [Condition(self.name, "not in" if len(intervals) else "in", (), or_missing)]
         ends: Any = [(">", intervals[0] - 1), ("<=", intervals[-1])]
         return [
-            Condition(self.name, operator, float(self.thresholds[index]), or_missing)
+            Condition(self.name, operator, self._threshold(index), or_missing)
             for operator, index in ends
             if 0 <= index < len(self.thresholds)
         ]
+
+    def _threshold(self, index: int) -> Threshold:
+        return float(self.thresholds[index])
+
+
+@dataclass(frozen=True)
+class OrderedScale(NumberScale):
+    """For ordered categories, such as dates. `thresholds` are among their ranks in training."""
+
+    cuts: tuple[Threshold, ...] = ()
+    """The thresholds in the column's own terms."""
+
+    @classmethod
+    def learn(cls, name: str, values: Any, labels: Integers, weights: Floats, most: int) -> Self:
+        seen = values.remove_unused_categories()
+        ranks = np.where(seen.codes < 0, np.nan, seen.codes.astype(float))
+        scale = NumberScale.learn(name, ranks, labels, weights, most)
+        lows = scale.thresholds.astype(int)
+        cuts = tuple(map(round_between, seen.categories[lows], seen.categories[lows + 1]))
+        return cls(name, scale.has_gaps, scale.thresholds, cuts)
+
+    def codes(self, values: Values) -> Codes:
+        assert isinstance(values, pd.Categorical)
+        by_category = np.ones(len(values.categories), np.uint8)
+        for cut in self.cuts:
+            by_category += above(values.categories, cut)
+        return np.append(by_category, np.uint8(0)).take(values.codes)
+
+    def _threshold(self, index: int) -> Threshold:
+        return self.cuts[index]
 
 
 @dataclass(frozen=True)

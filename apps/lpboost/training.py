@@ -1,7 +1,6 @@
 """`fit`: from a dataset to a model, alone or with other threads or ranks."""
 
 import math
-import re
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from dataclasses import replace
@@ -17,7 +16,7 @@ from pebblpy import clock, files
 from ..anneal.finders.finder import Finder
 from ..mma import random_instance
 from .boosting import MAX_GAP
-from .columns import Integers, Values
+from .columns import Integers
 from .dataset import Dataset
 from .examples import Examples
 from .features import FEWEST_THRESHOLDS, Features
@@ -33,8 +32,6 @@ from .search import Search
 from .selection import fit_by_validation
 from .settings import Settings
 from .team import Team
-
-DATE = re.compile(r"\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{4}")
 
 
 def fit(
@@ -133,11 +130,6 @@ class _Training:
     def _warnings(self, predicted: Integers, outcome: Outcome) -> Iterator[str]:
         if names := self.identifiers + self.features.identifiers:
             yield f"left out as identifiers of rows: {', '.join(map(repr, names))}."
-        if names := tuple(name for name, values in self.data.columns.items() if _are_dates(values)):
-            yield (
-                f"dates are taken as categories, not as ordered: {', '.join(map(repr, names))}. "
-                "Give the year or the day as a number."
-            )
         remedy, lp = outcome.remedy, outcome.account.lp
         if not self.features.scales:
             remedy = "no column tells any rows apart"
@@ -151,13 +143,8 @@ class _Training:
             yield f"the LP has no margin, so its weights are arbitrary; {remedy}."
 
 
-def _are_dates(values: Values) -> bool:
-    levels = values.categories[:20] if isinstance(values, pd.Categorical) else ()
-    return len(levels) == 20 and all(map(DATE.match, levels))
-
-
 def _predict(model: Model, data: Dataset) -> Integers:
-    return np.asarray(model.scores(data.frame).argmax(axis=1))
+    return np.asarray(model.scores_of(data.columns, len(data)).argmax(axis=1))
 
 
 def _accuracy(predicted: Integers, data: Dataset) -> Accuracy:

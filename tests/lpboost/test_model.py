@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from pebblpy import InputError
-from pebblpy.apps.lpboost import Condition, Model, Rule, load_model, save_model
+from pebblpy.apps.lpboost import Condition, LPBoostClassifier, Model, Rule, load_model, save_model
 from pebblpy.apps.lpboost.conditions import describe
 
 MODEL = Model(
@@ -25,8 +25,10 @@ def test_the_most_points_win_and_a_tie_goes_to_the_first_class():
     assert list(MODEL.predict(FRAME)) == ["small", "small", "large"]
 
 
-def test_a_category_is_the_same_when_a_gap_has_made_it_a_float():
-    assert MODEL.covers(FRAME.assign(b=[7.0, np.nan, 7.0]))[:, 1].tolist() == [True, False, True]
+def test_a_category_is_the_same_when_a_missing_value_has_made_it_a_float():
+    with pytest.warns(UserWarning, match="column 'b': 1 of 3 rows has a missing value"):
+        covers = MODEL.covers(FRAME.assign(b=[7.0, np.nan, 7.0]))
+    assert covers[:, 1].tolist() == [True, False, True]
 
 
 @pytest.mark.parametrize(
@@ -71,11 +73,15 @@ def test_a_saved_model_loads_unchanged(tmp_path):
     [
         ("{", "", "line 2: not a model file"),
         ("pebblpy rule model", "other", "not a model file"),
-        ('"version": 1', '"version": 2', "version 2"),
+        ('"version": 2', '"version": 3', "version 3"),
         ('"label": "small"', '"label": "large"', "different labels"),
         ('"weight": 0.5', '"weight": NaN', "rule 1: 'weight' must be a finite number"),
         ('"value": 2', '"value": "2"', "rule 2: 'value' must be a finite number"),
-        ('"7"', "7", "rule 2: 'value' must list text"),
+        ('"7"', "7", "column 'b': 'levels' must list text"),
+        ('"kind": "number"', '"kind": "date"', "rule 1: 'value' must be text"),
+        ('"kind": "number"', '"kind": "number", "time_zone": "../x"', "'time_zone' is '../x'"),
+        ('"label": "small"', '"label": "small", "value": 1', "each needs a number"),
+        ('"file": null', '"file": {"options": {"decimal": ";"}}', "'file': --decimal must be"),
         ('"<="', '"=="', "rule 2: 'operator' is '=='"),
         ('"column": "b"', '"column": "c"', "rule 2: 'column' is 'c'"),
         ('"conditions"', '"tests"', "rule 1: 'conditions' must be a list"),
@@ -87,3 +93,23 @@ def test_a_damaged_model_is_refused(tmp_path, old, new, message):
     path.write_text(path.read_text("utf-8").replace(old, new), "utf-8")
     with pytest.raises(InputError, match=message):
         load_model(path)
+
+
+@pytest.mark.parametrize(
+    "labels", [[0, 1], [False, True], [2.0, 10.0], ["0", "1"], [-1, 2**62 + 1], [10, 2, 1]]
+)
+def test_a_loaded_model_predicts_all_that_the_estimator_does(tmp_path, labels):
+    y = np.repeat(labels, 6)
+    frame = pd.DataFrame({"same": 1, "size": np.arange(len(y))})
+    for table in (frame, frame.to_numpy()):
+        fitted = LPBoostClassifier(node_limit=0).fit(table, y)
+        save_model(fitted.model_, tmp_path / "model.json")
+        model = load_model(tmp_path / "model.json")
+        for given in (table, frame.to_numpy(), frame.to_numpy().tolist()):
+            assert list(map(repr, model.predict(given).tolist())) == list(map(repr, y.tolist()))
+            assert (model.predict_proba(given) == fitted.predict_proba(table)).all()
+            assert (model.decision_function(given) == fitted.decision_function(table)).all()
+            assert model.explain(given) == fitted.explain(table)
+        assert (model.classes_.tolist(), model.score(frame, y)) == (fitted.classes_.tolist(), 1)
+        with pytest.raises(InputError, match="has 1 columns, and training had 2"):
+            model.predict([[3]])

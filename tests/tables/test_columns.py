@@ -1,10 +1,14 @@
 """Which kind a column is, and what its cells mean."""
 
+import math
+import random
+from string import ascii_uppercase, digits
 from unittest.mock import patch
 
 import pandas as pd
 import pytest
 
+from pebblpy.apps.lpboost.tables import notation
 from pebblpy.apps.lpboost.tables.records import HEAD_ROWS
 from tests.tables.support import refused, values
 
@@ -26,6 +30,8 @@ def column(*cells, separator=",", name="x"):
         (["$1,200.50", "-$3"], [1200.5, -3]),
         (["12%", "7.5 %"], [12, 7.5]),
         (["1", "#DIV/0!", "-", "None", "n/a "], [1, None, None, None, None]),
+        (["inf", "2", "-Infinity"], [math.inf, 2, -math.inf]),
+        (["$2", "INF"], [2, math.inf]),
         (["", "?"], [None, None]),
         (["true", "FALSE", ""], [True, False, None]),
         (["None", "-", "some", "NA"], ["None", "-", "some", None]),
@@ -56,9 +62,7 @@ def test_another_column_can_show_the_decimal_mark(read):
     assert values(read("x;z\n92.893;1,5\n").frame)["x"] == [92893]
 
 
-@pytest.mark.parametrize(
-    "cell", ["approx 5", "(3.25)", "3.25-", "<0.5", "inf", "1e999", "1,5", "5%"]
-)
+@pytest.mark.parametrize("cell", ["approx 5", "(3.25)", "3.25-", "<0.5", "1e999", "1,5", "5%"])
 @pytest.mark.parametrize("rows_above", [3, HEAD_ROWS + 1])
 def test_one_odd_cell_does_not_turn_numbers_into_categories(read, cell, rows_above):
     text = column(*(row + 0.5 for row in range(rows_above)), cell)
@@ -87,6 +91,66 @@ def test_levels_and_codes_become_categories_with_a_warning(read, caplog, cells):
 def test_a_number_can_mark_a_gap(read):
     frame = read(column("1", "-999", "-999.0", "2 000"), missing=["-999"]).frame
     assert values(frame)["x"] == [1, None, None, 2000]
+
+
+@pytest.mark.parametrize("code", ["-999", -999, -999.0, ["-999.0"], (-999, "none")])
+def test_a_code_for_missing_values_can_be_given_in_any_form(read, code):
+    frame = read("n;t\n9;9\n-999;-999\n-999,0;-999.0\n0,5;a\n", missing=code, text="t").frame
+    assert values(frame) == {"n": [9, None, None, 0.5], "t": ["9", None, None, "a"]}
+
+
+def test_one_text_column_can_be_named_alone(read):
+    assert values(read("zip,z\n02134,1\n", text="zip").frame)["zip"] == ["02134"]
+
+
+@pytest.mark.parametrize(
+    "shape", ["9999-AAAAA", "9999E999", "9999E099", "9999AA", "9999 AA", "99A", "99999X", "A99999"]
+)
+@pytest.mark.parametrize("rows", [10, 300])
+def test_customer_codes_are_text(read, shape, rows):
+    choose = random.Random(rows).choice
+    alphabets = {"9": digits, "A": ascii_uppercase}
+    cells = ["".join(choose(alphabets.get(each, each)) for each in shape) for _ in range(rows)]
+    assert values(read(column(*cells)).frame)["x"] == cells
+
+
+@pytest.mark.parametrize("odd", ["1234E567", "C536379"])
+def test_a_rare_letter_among_long_codes_makes_them_text(read, odd):
+    cells = [*map(str, range(5_363_650, 5_363_651 + HEAD_ROWS)), odd]
+    assert values(read(column(*cells)).frame)["x"] == cells
+
+
+def test_infinity_in_parquet(read):
+    pytest.importorskip("pyarrow")
+    frame = pd.DataFrame({"x": [1, math.inf]})
+    assert values(read(frame.to_parquet(), "a.parquet").frame) == values(frame)
+
+
+@pytest.mark.parametrize("lists", [["1,2", "2,3"], ["1,2", "1,2,3"]])
+@pytest.mark.parametrize("share", ["1", "0.5"])
+def test_a_list_between_commas_does_not_make_a_point_a_thousand(read, lists, share):
+    rows = "".join(f'"{cell}",1.250,{share}\n' for cell in lists)
+    frame = read(f"tags,price,share\n{rows}").frame
+    assert list(frame["price"]) == [1.25, 1.25]
+    assert frame["tags"].nunique() == 2
+
+
+def test_plain_numbers_are_not_examined_one_by_one(read):
+    table = pd.DataFrame([[row + 0.5] * 20 for row in range(200)]).add_prefix("x")
+    with patch.object(notation, "_marks_that_fit", wraps=notation._marks_that_fit) as examined:
+        assert read(table.to_csv(index=False)).frame.equals(table)
+    assert examined.call_count < table.size / 10
+
+
+def test_values_and_names_that_differ_only_in_spacing_are_the_same(read):
+    table = read(column("shop owner", "shop\u00a0owner", "shop  owner", name="job\u00a0title"))
+    assert table.frame.iloc[:, 0].nunique() == 1
+    assert table.find(["job title"]) == {"job title": "job\u00a0title"}
+
+
+@pytest.mark.parametrize("separator", ["tab", r"\t"])
+def test_a_tab_can_be_spelled_out(read, separator):
+    assert read("a\tb\n1\t2\n", separator=separator).names == ["a", "b"]
 
 
 def test_values_that_differ_only_in_case_get_a_warning(read, caplog):

@@ -20,7 +20,7 @@ FRAME = pd.DataFrame(
         "y": [1, 0, 1],
     }
 )
-EXPECTED = values(FRAME.assign(joined=FRAME["joined"].astype(str)))
+EXPECTED = values(FRAME)
 
 
 def test_parquet(read):

@@ -64,5 +64,5 @@ def _by_instance(table: Table, instances: np.ndarray) -> pd.DataFrame:
     """The table's values for each of these instances, from its first repetition."""
     keys = table.find(["instance_id", "repetition"])
     names = pd.Index(texts(table, keys["instance_id"]))
-    frame = table.frame.drop(columns=list(keys.values())).set_axis(names)
+    frame = table.undated_frame.drop(columns=list(keys.values())).set_axis(names)
     return frame[~names.duplicated()].reindex(instances).reset_index(drop=True)

@@ -140,7 +140,7 @@ def _features(table: Table, others: Sequence[str]) -> pd.DataFrame:
             table.warn(name, "left out, as it is known only after a run")
             taken.add(name)
     columns = {name: column for name, column in table.columns.items() if name not in taken}
-    frame = replace(table, columns=columns).frame
+    frame = replace(table, columns=columns).undated_frame
     frame = frame.astype(dict.fromkeys(frame.select_dtypes(["bool", "boolean"]), "category"))
     for name in frame.select_dtypes("category").columns:
         if frame[name].nunique() > max(MAX_LEVELS, len(frame) / 2):

@@ -103,4 +103,5 @@ def _as_dates(column: Column, date_format: str) -> Column:
     dates = pd.to_datetime(written.mask(absent), format=date_format, errors="coerce", utc=True)
     for cell in written[dates.isna() & ~absent]:
         raise cells.error(cell, f"{cell!r} is not a date in the declared format")
-    return Column(dates.dt.tz_localize(None).take(cells.codes), column.notation)
+    parsed = dates.dt.tz_localize(None).take(cells.codes)
+    return Column(parsed, column.notation, lambda: written.take(cells.codes))

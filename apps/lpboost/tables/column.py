@@ -1,34 +1,41 @@
 """One column of a table: which kind it is, and its values as that kind."""
 
-import math
+import re
 from collections.abc import Callable, Collection
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
-from ..columns import Kind, as_doubles
-from .cells import Cells, lookalikes, spelling
-from .notation import (
-    GAPS,
-    GAPS_AMONG_NUMBERS,
-    UNIT_SIGNS,
-    Notation,
-    decimal_mark,
-    is_number,
-    mostly_numbers,
-    number,
-    resembles_number,
+from ..columns import (
+    EXACT_UP_TO,
+    Floats,
+    Integers,
+    Kind,
+    as_categories,
+    as_doubles,
+    is_ordered,
+    times_in,
 )
+from .cells import Cells, evenly_spaced, lookalikes
+from .codes import is_meant_as_numbers
+from .dates import Dates, DoubtfulDateError, are_dates, read_dates
+from .durations import are_durations, read_durations
+from .levels import match_named_levels, relabelled
+from .notation import GAPS, GAPS_AMONG_NUMBERS, Notation, decimal_mark, infinity, is_number
+from .numbers import NAME_IT_MISSING, read_numbers
 
 Warn = Callable[[str], None]
 
 BOOLEANS = {"true": True, "false": False}
-BITS = {"1": True, "0": False, "1.0": True, "0.0": False}
-FEW_LEVELS = 12
+SAMPLE = 200
+"""How many distinct cells show whether a column holds dates or durations."""
+OR_NAME_IT_TEXT = "if the column holds categories, name it with --text"
+
+_INTEGER = re.compile(r"[+-]?\d{1,300}")
 
 
 @dataclass
@@ -47,7 +54,24 @@ class Column:
     def cells(self) -> Cells:
         return Cells.of(self.reread() if self.reread else self.parsed)
 
-    def take(self, rows: NDArray[np.intp]) -> "Column":
+    @cached_property
+    def missing(self) -> set[str]:
+        """The cells that are the user's own codes for a missing value."""
+        return self.notation.coded_missing(self.cells.spellings)
+
+    @property
+    def markers(self) -> Collection[str]:
+        """What is missing in a column of categories, whatever the user says."""
+        return {""} if self.is_literal else GAPS
+
+    @cached_property
+    def decimal(self) -> str | None:
+        """The mark of its numbers, if the file or the column shows one."""
+        if self.notation.decimal or self.parsed.dtype.kind in "iuf":
+            return self.notation.decimal
+        return decimal_mark([self._present])
+
+    def take(self, rows: Integers) -> "Column":
         """These rows, with a missing value for each -1."""
 
         def taken(values: pd.Series) -> pd.Series:
@@ -56,98 +80,145 @@ class Column:
         reread = self.reread
         return replace(self, parsed=taken(self.parsed), reread=reread and (lambda: taken(reread())))
 
+    def with_notation(self, **changes: Any) -> "Column":
+        return replace(self, notation=replace(self.notation, **changes))
+
     def inferred(self, warn: Warn) -> Any:
         """The values, as the kind that they seem to be."""
-        if self.declared == "category":
+        if self.declared in (None, "date") and (times := self.time_kind):
+            return self.dates.values if times == "date" else self.durations
+        if self.declared is None and is_ordered(self.parsed.array):
+            ordered = as_categories(self.parsed)
+            return ordered.remove_categories(list(self.notation.coded_missing(ordered.categories)))
+        values = self.inferred_without_order(warn)
+        return self.integers() if self.loses_digits(values) else values
+
+    def inferred_without_order(self, warn: Warn) -> Any:
+        """The values as doubles, booleans or categories, for those who can use nothing else."""
+        if self.declared == "category" or isinstance(self.parsed.dtype, pd.CategoricalDtype):
             return self.categories(warn)
         if self.declared == "number" or self._clean_numbers is not None:
             return self.numbers()
-        present = self.cells.without(GAPS | self.notation.missing)
+        present = self.cells.without(GAPS | self.missing)
         if present and all(cell.lower() in BOOLEANS for cell in present):
             return self._booleans()
         if not present or self._is_numeric(warn):
-            return self._read_numbers("if the column holds categories, name it with --text")
+            return self._read_numbers(OR_NAME_IT_TEXT)
         return self.categories(warn)
 
-    def numbers(self) -> NDArray[np.float64]:
+    @property
+    def time_kind(self) -> Kind | None:
+        """Whether it holds dates or durations, by its type or by most of its cells."""
+        if (typed := times_in(self.parsed)) is not None:
+            return "date" if isinstance(typed, pd.DatetimeIndex) else "duration"
+        if self.parsed.dtype.kind not in "OU" or isinstance(self.parsed.dtype, pd.CategoricalDtype):
+            return None
+        sample = self._present[:: len(self._present) // SAMPLE + 1]
+        return "date" if are_dates(sample) else "duration" if are_durations(sample) else None
+
+    def numbers(self) -> Floats:
         clean = self._clean_numbers
         return self._read_numbers("this column must hold numbers") if clean is None else clean
 
-    def categories(self, warn: Warn, known: Collection[str] = ()) -> Any:
-        """`known` are categories as a model spells them, which may have come from a DataFrame."""
-        missing = self.notation.missing | ({""} if self.is_literal else GAPS)
-        meanings = {cell: cell for cell in self.cells.without(missing)}
-        if known and set(known) <= {"True", "False"}:
-            truths = {cell: (BOOLEANS | BITS).get(cell.lower()) for cell in meanings}
-            meanings |= {cell: str(truth) for cell, truth in truths.items() if truth is not None}
-            if unclear := [cell for cell, truth in truths.items() if truth is None]:
-                warn(f"{unclear[0]!r} is neither true nor false")
-        meanings |= {f"{level}.0": level for level in known if f"{level}.0" in meanings}
-        meanings |= {spelling(level): level for level in known}
-        levels = sorted(set(meanings.values()))
-        if pair := lookalikes(levels):
-            warn(f"{pair[0]!r} and {pair[1]!r} are taken as different values")
-        codes = pd.Index(levels, dtype=object).get_indexer(
-            pd.Index(list(map(meanings.get, self.cells.spellings)), dtype=object)
-        )
-        return pd.Categorical.from_codes(codes[self.cells.codes], pd.Index(levels, dtype=str))
+    def integers(self) -> Any:
+        """Its numbers as Python's own, of which the whole ones keep every digit."""
+        exact = self.cells.map(lambda cell: int(cell) if _INTEGER.fullmatch(cell) else None, object)
+        doubles = self.numbers()
+        return np.where(np.isnan(doubles) | pd.isna(exact), doubles, exact)
+
+    def loses_digits(self, values: Any) -> bool:
+        """Whether these are its numbers as doubles, and whole ones that differ came out equal."""
+        if values.dtype != np.float64 or not (np.abs(values) >= EXACT_UP_TO).any():
+            return False
+        if self.parsed.dtype.kind in "iu":
+            return bool(self.parsed[~np.isnan(values)].nunique() > pd.Series(values).nunique())
+        if self.parsed.dtype.kind == "f" and not self.reread:
+            return False
+        exact = {int(cell) for cell in self._present if _INTEGER.fullmatch(cell)}
+        return len(exact) > len(set(map(float, exact)))
 
     @cached_property
-    def _clean_numbers(self) -> NDArray[np.float64] | None:
+    def dates(self) -> Dates:
+        if isinstance(typed := times_in(self.parsed), pd.DatetimeIndex):
+            return Dates(self._without_coded_dates(typed))
+        try:
+            found = read_dates(self._present, self.notation.dates)
+        except DoubtfulDateError as doubt:
+            options = " or ".join(f"--date-order {order}" for order in doubt.orders)
+            raise self.cells.error(doubt.cell, str(doubt), f"say which with {options}") from None
+        what = f"a date in the order {found.order}" if found.order else "a date"
+        return Dates(self._without_coded_dates(self._for_rows(found.values, what)), found.order)
+
+    @property
+    def durations(self) -> pd.TimedeltaIndex:
+        values = times_in(self.parsed)
+        if not isinstance(values, pd.TimedeltaIndex):
+            values = self._for_rows(read_durations(self._present), "a duration or a time of day")
+        coded = read_durations(list(self.notation.missing))
+        return pd.TimedeltaIndex(values.where(~values.isin(coded)))
+
+    def categories(self, warn: Warn, known: Collection[str] = ()) -> "pd.Categorical[Any]":
+        """`known` are some categories as a model spells them."""
+        present = self.cells.without({*self.markers, *self.missing})
+        firsts: dict[str, str] = {}
+        meanings = {cell: firsts.setdefault(evenly_spaced(cell), cell) for cell in present}
+        meanings |= match_named_levels(self.cells.spellings, known)
+        levels = sorted({*meanings.values(), *known})
+        if pair := lookalikes(levels):
+            warn(f"{pair[0]!r} and {pair[1]!r} are taken as different values")
+        return relabelled(self.cells.as_categories(), meanings, levels)
+
+    @cached_property
+    def _present(self) -> list[str]:
+        """The cells that must be values if the column holds numbers, dates or durations."""
+        return self.cells.without(GAPS_AMONG_NUMBERS | self.missing)
+
+    @cached_property
+    def _clean_numbers(self) -> Floats | None:
         """What pandas read, unless a cell needs a closer look."""
         if self.parsed.dtype.kind not in "iuf":
             return None
-        values = as_doubles(self.parsed)
-        return None if np.isinf(values).any() else self.notation.with_gaps(values)
+        return self.notation.without_codes(as_doubles(self.parsed))
 
     def _is_numeric(self, warn: Warn) -> bool:
         """Whether the column is meant as numbers, so that any other cell in it is a fault."""
-        present = self.cells.without(GAPS_AMONG_NUMBERS | self.notation.missing)
-        others = [cell for cell in present if not is_number(cell)]
+        others = [cell for cell in self._present if not (is_number(cell) or infinity(cell))]
         if not others:
-            return bool(present)
-        words = [cell for cell in others if not resembles_number(cell)]
-        if not mostly_numbers(present) and 2 * len(words) >= len(present):
-            return False
+            return bool(self._present) and not self._holds_lists()
         counts = self.cells.counts()
-        are_levels = len(present) <= FEW_LEVELS and all(counts[cell] > 1 for cell in others)
-        are_codes = len(words) > max(FEW_LEVELS, len(present) / 10)
-        if are_levels or are_codes:  # such as 2, 4 and `more`; or ticket numbers
-            warn(
-                f"read as categories, because {others[0]!r} is not a number; "
-                "if it marks a gap, name it with --missing"
-            )
-        return not (are_levels or are_codes)
+        verdict = is_meant_as_numbers({cell: counts[cell] for cell in self._present}, others)
+        if verdict is None:
+            warn(f"read as categories, because {others[0]!r} is not a number; {NAME_IT_MISSING}")
+        return bool(verdict) and not self._holds_lists()
 
-    def _read_numbers(self, or_else: str) -> NDArray[np.float64]:
-        present = self.cells.without(GAPS_AMONG_NUMBERS | self.notation.missing)
-        mark = self.notation.decimal or decimal_mark([present])
-        values = {}
-        for cell in present:
-            if not mark and self.notation.is_ambiguous(cell):
-                raise self.cells.error(
-                    cell,
-                    f"{cell!r} could be {number(cell, '.'):g} or {number(cell, ','):g}; "
-                    "give the decimal mark with --decimal . or --decimal ,",
-                )
-            value = number(cell, mark or ".")
-            if value is None or not math.isfinite(value):
-                raise self.cells.error(cell, f"{_why_not_a_number(cell, mark)}; {or_else}")
-            if _unit(cell) != _unit(present[0]):
-                raise self.cells.error(cell, f"{cell!r} and {present[0]!r} differ in their units")
-            values[cell] = value
-        return self.notation.with_gaps(self.cells.map(values.get, np.float64))
+    def _holds_lists(self) -> bool:
+        """Whether it has cells such as `1,2` that cannot be numbers, as the file writes those."""
+        if not all(re.fullmatch(r"\d+(?:, ?\d+)*", cell) for cell in self._present):
+            return False
+        if self.notation.separator == "," and self.notation.decimal == ".":
+            return decimal_mark([self._present]) == "," or not all(map(is_number, self._present))
+        return sum(not is_number(cell) for cell in self._present) > len(self._present) / 10
+
+    def _read_numbers(self, or_else: str) -> Floats:
+        mark = self.notation.decimal or decimal_mark([self._present])
+        return read_numbers(self.cells, self._present, mark, self.notation, or_else)
 
     def _booleans(self) -> Any:
         values = pd.array(self.cells.map(lambda c: BOOLEANS.get(c.lower()), object), "boolean")
         return values if values.isna().any() else values.to_numpy(bool)
 
+    def _for_rows(self, values: Any, what: str) -> Any:
+        """From a value for each cell that is present, of which NaT is a fault."""
+        if values.hasnans:
+            cell = self._present[values.isna().argmax()]
+            remedy = f"{NAME_IT_MISSING}; {OR_NAME_IT_TEXT}"
+            raise self.cells.error(cell, f"{cell!r} is not {what}", remedy)
+        return self.cells.spread(self._present, values)
 
-def _unit(cell: str) -> set[str]:
-    return set(cell).intersection(UNIT_SIGNS)
-
-
-def _why_not_a_number(cell: str, mark: str | None) -> str:
-    if is_number(cell) and number(cell, mark or ".") is None:
-        return f"{cell!r} does not have the decimal mark {mark!r}; give the mark with --decimal"
-    return f"{cell!r} is not a finite number; if it marks a gap, name it with --missing"
+    def _without_coded_dates(self, values: pd.DatetimeIndex) -> pd.DatetimeIndex:
+        """A code such as 1900-01-01 marks a missing date however that is spelled."""
+        for code in self.notation.missing:
+            with suppress(DoubtfulDateError):
+                coded = read_dates([code], self.notation.dates).values.tz_localize(None)
+                values = pd.DatetimeIndex(values.where(~values.tz_localize(None).isin(coded)))
+        return values

@@ -81,6 +81,4 @@ def _table(source: str, frame: pd.DataFrame, reading: Reading) -> Table:
         decimal = "." if values.dtype.kind in "iuf" else reading.decimal
         notation = Notation(frozenset(reading.missing), decimal)
         columns[name] = Column(values, notation)
-        if isinstance(values.dtype, pd.CategoricalDtype):
-            columns[name].declared = "category"
     return Table(source, columns, range(1, len(frame) + 1), line_word="row")

@@ -71,7 +71,7 @@ def _plain(label: str) -> str:
 
 
 def _check_present(column: Column) -> None:
-    cells, missing = column.cells, column.notation.missing
+    cells, missing = column.cells, column.missing
     classes = cells.without(GAPS | missing)
     # `NA` is a region beside `EU`, and a gap beside 0 and 1 or yes and no.
     words_are_gaps = len(classes) > 1 and all(

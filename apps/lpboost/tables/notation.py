@@ -1,15 +1,19 @@
-"""How numbers and gaps are written."""
+"""How numbers and missing values are written."""
 
 import re
-from collections import Counter
-from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
 
+from .dates import DateStyle
+
 GAPS = frozenset({"", "?", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "<NA>", "#N/A", r"\N"})
-GAPS_AMONG_NUMBERS = GAPS | {"None", "na", "-", ".", "#DIV/0!", "#NUM!", "#REF!", "#VALUE!"}
+_SPREADSHEET_ERRORS = {"#DIV/0!", "#NUM!", "#REF!", "#VALUE!"}
+GAPS_AMONG_NUMBERS = GAPS | {"None", "na", "NaT", "-", "."} | _SPREADSHEET_ERRORS
 """In a column of text, `None` or `-` may well be a category."""
 
 UNIT_SIGNS = "$€£¥₹%"
@@ -23,29 +27,50 @@ _NUMBER = {
 }
 _FOR_PYTHON = {mark: str.maketrans(mark, ".", groupers) for mark, groupers in _GROUPERS.items()}
 _UNIT_SIGN = re.compile(rf"^([+-]?)[{UNIT_SIGNS}]\s?|\s?[{UNIT_SIGNS}]$")
-_DECORATED = re.compile(r"[<>=~≤≥( ]*(?P<number>.*\d)[-) ]*(°|[^\W\d]|/){0,7}")
+_PLAIN_NUMBERS = re.compile(r"(?:-?\d++(?:\.\d++)?+(?:[eE][+-]\d++)?+\n)++")
+_TWO_GROUPS = {".": re.compile(r",\d{3},"), ",": re.compile(r"\.\d{3}\.")}
+"""How a whole number shows the decimal mark: by using the other one twice."""
+_CODE_WITH_AN_E = re.compile(r"\d{3,}[eE]\d{2,}|\d{2,}[eE]\d{3,}")
+"""Such as 1234E567. Nobody writes a number in this way."""
+_INFINITY = re.compile(r"([-+\N{MINUS SIGN}]?)(?:inf|infinity|∞)", re.IGNORECASE)
+_ZERO_FRACTION = re.compile(r"(?<=\d)[.,]0{1,2}$")
 
 
 @dataclass(frozen=True)
 class Notation:
     """The habits of one file."""
 
-    missing: frozenset[str]
+    missing: frozenset[str] = frozenset()
+    """The user's own codes for a missing value."""
     decimal: str | None = None
     """None if nothing has shown which mark it is."""
-    point_is_usual: bool = True
-    """False for semicolons, which come from countries where 1.234 is over a thousand."""
+    separator: str | None = None
+    doubts_points: bool = False
+    """Whether 1.234 may be over a thousand, as it is in the countries that use semicolons."""
+    dates: DateStyle = field(default_factory=DateStyle)
 
     def is_ambiguous(self, cell: str) -> bool:
-        doubtful = "," in cell or ("." in cell and not self.point_is_usual)
+        doubtful = "," in cell or ("." in cell and self.doubts_points)
         return doubtful and len(_marks_that_fit(cell)) == 2
 
-    def with_gaps(self, values: NDArray[np.float64]) -> NDArray[np.float64]:
+    def coded_missing(self, cells: Iterable[str]) -> set[str]:
+        """Those of the cells that are codes for a missing value. -999.0 is the code -999."""
+        if not self.missing:
+            return set()
+        codes = {_ZERO_FRACTION.sub("", code) for code in self.missing}
+        return {cell for cell in cells if _ZERO_FRACTION.sub("", cell) in codes}
+
+    def without_codes(self, values: NDArray[np.float64]) -> NDArray[np.float64]:
         """NaN in place of a number that the user has called missing, such as -999."""
         if not self.missing:
             return values
-        codes = np.array([number(cell, self.decimal or ".") for cell in self.missing], float)
-        return np.where(np.isin(values, codes), np.nan, values)
+        return np.where(np.isin(values, self._numeric_codes), np.nan, values)
+
+    @cached_property
+    def _numeric_codes(self) -> list[float]:
+        marks = (self.decimal or ".", ".", ",")
+        readings = ([infinity(code), *(number(code, m) for m in marks)] for code in self.missing)
+        return [next((x for x in each if x is not None), np.nan) for each in readings]
 
 
 def number(cell: str, mark: str) -> float | None:
@@ -59,28 +84,58 @@ def is_number(cell: str) -> bool:
     return bool(_marks_that_fit(cell))
 
 
-def resembles_number(cell: str) -> bool:
-    """Also true of such cells as `<0.5`, `(3.25)` and `12 kg`."""
-    decorated = _DECORATED.fullmatch(cell)
-    return is_number(decorated["number"] if decorated else cell)
+def infinity(cell: str) -> float | None:
+    """The value of a cell such as `inf` or `-Infinity`, and None for any other."""
+    found = _INFINITY.fullmatch(cell)
+    return found and (np.inf if found[1] in ("", "+") else -np.inf)
+
+
+def all_numbers(cells: Collection[str]) -> bool:
+    """Whether every cell is a number or missing."""
+    present = set(cells) - GAPS_AMONG_NUMBERS
+    return _are_plain(present) or all(map(is_number, present))
 
 
 def mostly_numbers(cells: Collection[str]) -> bool:
     present = set(cells) - GAPS_AMONG_NUMBERS
-    return 2 * sum(map(is_number, present)) >= len(present) > 0
+    return _are_plain(present) or 2 * sum(map(is_number, present)) >= len(present) > 0
 
 
 def decimal_mark(columns: Iterable[Collection[str]]) -> str | None:
     """The mark shown by cells such as `1,5` and `1,234.5`, which can be read in only one way."""
-    cells = (cell for column in columns if mostly_numbers(column) for cell in column)
-    votes = Counter(marks[0] for marks in map(_marks_that_fit, cells) if len(marks) == 1)
-    return votes.most_common(1)[0][0] if votes else None
+    columns = list(columns)
+    commas = sum(1 for _ in _showing(",", columns))
+    # Points need only be counted until they have won, which in most files is at once.
+    points = sum(1 for _ in islice(_showing(".", columns), max(commas, 1)))
+    return "," if commas > points else "." if points else None
+
+
+def shows_points(columns: Iterable[Collection[str]]) -> bool:
+    """Whether any number can only be read with a decimal point."""
+    return any(_showing(".", columns))
+
+
+def _showing(mark: str, columns: Iterable[Collection[str]]) -> Iterator[str]:
+    """The cells, in columns of numbers, that only this decimal mark fits."""
+    for column in columns:
+        text = "\n".join(column)
+        if (mark in text or _TWO_GROUPS[mark].search(text)) and mostly_numbers(column):
+            yield from (cell for cell in column if _marks_that_fit(cell) == [mark])
+
+
+def _are_plain(cells: Collection[str]) -> bool:
+    """One pass over a whole column of numbers such as -1.5, for speed."""
+    return bool(_PLAIN_NUMBERS.fullmatch("\n".join([*cells, ""])))
 
 
 def _marks_that_fit(cell: str) -> list[str]:
     bare = _bare(cell)
+    if _CODE_WITH_AN_E.fullmatch(bare):
+        return []
     return [mark for mark, pattern in _NUMBER.items() if pattern.fullmatch(bare)]
 
 
 def _bare(cell: str) -> str:
+    if cell[-1:].isdigit() and cell[0].isdigit() and cell.isascii():
+        return cell
     return _UNIT_SIGN.sub(r"\1", cell.replace("\N{MINUS SIGN}", "-"), count=1)

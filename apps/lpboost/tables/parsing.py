@@ -1,15 +1,17 @@
 """Rows of delimited text, once they have been checked, as columns. pandas converts the numbers."""
 
 import io
+import re
 import warnings
 from collections.abc import Collection, Sequence
 from functools import partial
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from .column import Column
-from .notation import GAPS_AMONG_NUMBERS, Notation, decimal_mark, is_number
+from .notation import GAPS_AMONG_NUMBERS, Notation, all_numbers, decimal_mark, shows_points
 from .reading import Reading
 
 NO_DECIMAL_MARK = "\a"
@@ -20,24 +22,25 @@ def parse_columns(
     body: bytes, separator: str, samples: Sequence[Collection[str]], reading: Reading
 ) -> list[Column]:
     """A column for each of `samples`, which hold the cells of the first rows."""
-    notation = Notation(
-        frozenset(reading.missing),
-        reading.decimal or decimal_mark(samples),
-        point_is_usual=separator != ";" and not reading.doubt_points,
-    )
+    decimal = reading.decimal or _shared_decimal_mark(samples, separator)
+    notation = Notation(frozenset(reading.missing), decimal, separator, separator == ";")
     gaps = GAPS_AMONG_NUMBERS | notation.missing
     positions = range(len(samples))
-    numeric = {at for at in positions if all(map(is_number, set(samples[at]) - gaps))}
+    numeric = {at for at in positions if all_numbers(set(samples[at]) - notation.missing)}
     read = partial(_read, body, separator)
     parsed = read(
         usecols=positions,
         dtype={at: object for at in positions if at not in numeric},
         na_values=dict.fromkeys(numeric, gaps),
-        decimal=notation.decimal or ("." if notation.point_is_usual else NO_DECIMAL_MARK),
+        decimal=decimal or (NO_DECIMAL_MARK if notation.doubts_points else "."),
     )
 
     # Where pandas has met a cell that it cannot convert, it may still have converted others.
-    if mixed := {at for at in numeric if parsed[at].dtype.kind not in "iuf"}:
+    mixed = {at for at in numeric if parsed[at].dtype.kind not in "iuf"}
+    infinite = {at for at in numeric - mixed if np.isinf(parsed[at].to_numpy()).any()}
+    if infinite and re.search(rb"[eE]\+?\d{3}", body):  # it takes the code 1234E567 for infinity
+        mixed |= infinite
+    if mixed:
         parsed |= read(usecols=mixed, dtype=object)
         numeric -= mixed
 
@@ -48,6 +51,13 @@ def parse_columns(
         Column(parsed[at], notation, partial(reread, at) if at in numeric else None)
         for at in positions
     ]
+
+
+def _shared_decimal_mark(samples: Sequence[Collection[str]], separator: str) -> str | None:
+    """Between commas, a quoted `1,2` may well be a list, so it speaks only for its own column."""
+    if separator == ",":
+        return "." if shows_points(samples) else None
+    return decimal_mark(samples)
 
 
 def _read(body: bytes, separator: str, **options: Any) -> dict[Any, pd.Series]:

@@ -1,9 +1,13 @@
 """What a user can say about a file that does not explain itself."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, get_args
 
 from pebblpy import InputError
+
+from .cells import spelling
+from .dates import DateOrder
 
 
 @dataclass(frozen=True)
@@ -18,19 +22,25 @@ class Reading:
     no_header: bool = False
     sheet: str | None = None
     missing: Sequence[str] = ()
-    """Further ways to write a gap."""
+    """Further ways to write a missing value: one, or several, as text or numbers."""
     text: Sequence[str] = ()
     """Columns whose values are categories, however much they look like numbers."""
-    doubt_points: bool = False
-    """Not an option: whether 2.500 needs evidence even where no semicolons suggest commas."""
+    date_order: DateOrder | None = None
+    """``dmy``, ``mdy`` or ``ymd``, for dates such as 01/02/20."""
     last_line: int | None = None
     """The line on which the table ends. Lines below it are skipped."""
     merge_labels: bool | None = None
     """Whether labels such as ``good`` and ``Good.`` are one class. None refuses such labels."""
 
     def __post_init__(self) -> None:
+        for name in ("missing", "text"):
+            object.__setattr__(self, name, _texts(getattr(self, name)))
+        if self.date_order not in (None, *get_args(DateOrder)):
+            raise InputError(f"--date-order must be dmy, mdy or ymd, not {self.date_order!r}")
         if self.decimal not in (None, ".", ","):
             raise InputError(f"--decimal must be '.' or ',', not {self.decimal!r}")
+        if self.separator in ("tab", r"\t"):  # a tab is hard to type in a shell
+            object.__setattr__(self, "separator", "\t")
         separator = self.separator
         if separator is not None and (len(separator.encode()) != 1 or separator in '"\r\n'):
             raise InputError(
@@ -42,3 +52,20 @@ class Reading:
             raise InputError("--last-line counts from 1")
         if self.header_line and self.no_header:
             raise InputError("--header-line and --no-header contradict each other")
+
+    def lasting(self) -> "Reading":
+        """The options that may hold for other files of the same kind."""
+        return replace(self, text=(), last_line=None, merge_labels=None)
+
+    def given(self) -> dict[str, Any]:
+        """The options that are not at their defaults."""
+        usual = vars(Reading())
+        return {name: value for name, value in vars(self).items() if value != usual[name]}
+
+
+def _texts(given: Any) -> tuple[str, ...]:
+    """One value or several, each as a cell would have it."""
+    if given is None:
+        return ()
+    is_several = isinstance(given, Iterable) and not isinstance(given, str)
+    return tuple(map(spelling, given if is_several else [given]))

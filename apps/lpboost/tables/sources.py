@@ -1,7 +1,6 @@
 """Which reader a source needs."""
 
 import re
-from dataclasses import replace
 
 from pebblpy import InputError, files
 
@@ -20,10 +19,7 @@ MMA_LINE = re.compile(r"\s*+([-+.\deE ]+;)?( *[01]){2,}+[ \t]*$", re.MULTILINE)
 def read_table(source: files.PathLike, reading: Reading | None = None) -> Table:
     """Read delimited text, ARFF, Parquet, a spreadsheet, an MMA file or ``demo:breast-cancer``."""
     reading = reading or Reading()
-    table = _read(str(source), reading)
-    for name in table.find(reading.text).values():
-        table.columns[name].declared = "category"
-    return replace(table, merge_labels=reading.merge_labels)
+    return _read(str(source), reading).with_reading(reading)
 
 
 def _read(source: str, reading: Reading) -> Table:

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from functools import cached_property, partial
 from typing import Any
@@ -13,9 +13,12 @@ import pandas as pd
 from pebblpy import InputError
 
 from ..columns import Floats, Kind
-from .cells import CellError, spelling
+from .cells import CellError, evenly_spaced, spelling
 from .column import Column
+from .dates import DateStyle
 from .labels import class_labels
+from .origin import Origin, Style
+from .reading import Reading
 
 log = logging.getLogger("pebblpy")
 
@@ -33,8 +36,8 @@ class Table:
     """Where the rows with no values are. They are left out, except by `with_empty_rows`."""
     weights: Floats | None = None
     """How much each row counts, if the file gives its rows unequal weights."""
-    merge_labels: bool | None = None
-    """As in `Reading`."""
+    reading: Reading = field(default_factory=Reading)
+    """The options that it was read with."""
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -43,14 +46,29 @@ class Table:
     def names(self) -> list[str]:
         return list(self.columns)
 
-    @property
-    def has_decimal_commas(self) -> bool:
-        return any(column.notation.decimal == "," for column in self.columns.values())
-
     @cached_property
     def frame(self) -> pd.DataFrame:
-        """Every column: numbers as floats, text as categories, and booleans."""
-        return self._frame({name: self._inferred(name) for name in self.columns})
+        """Every column, typed: floats, booleans, dates, durations or categories."""
+        return self._traced_frame({name: self._inferred(name) for name in self.columns})
+
+    @property
+    def undated_frame(self) -> pd.DataFrame:
+        """Every column as floats, booleans or categories, for a command that has no other kind."""
+        values = {}
+        for name, column in self.columns.items():
+            with self.placing_errors(name):
+                values[name] = column.inferred_without_order(partial(self.warn, name))
+        return self._frame(values)
+
+    def with_reading(self, reading: Reading) -> "Table":
+        """The table under the options that say what its cells mean."""
+        columns = dict(self.columns)
+        if reading.date_order:
+            style = DateStyle(reading.date_order, is_binding=True)
+            columns = {name: column.with_notation(dates=style) for name, column in columns.items()}
+        for name in self.find(reading.text).values():
+            columns[name] = replace(columns[name], declared="category")
+        return replace(self, columns=columns, reading=reading)
 
     def with_empty_rows(self) -> "Table":
         """The table as a model is applied to it: a row with no values needs a prediction too."""
@@ -80,10 +98,14 @@ class Table:
             )
         target = self.names[-1] if target is None else self.find([target])[target]
         features = {name: self._inferred(name) for name in self.columns if name != target}
-        with self._placing_errors(target):
+        with self.placing_errors(target):
             warn = partial(self.warn, target)
-            labels = class_labels(self.columns[target], warn, self.merge_labels)
-        return self._frame(features), pd.Series(labels, name=target, dtype=object), self.weights
+            labels = class_labels(self.columns[target], warn, self.reading.merge_labels)
+        return (
+            self._traced_frame(features),
+            pd.Series(labels, name=target, dtype=object),
+            self.weights,
+        )
 
     def check_unweighted(self) -> None:
         """For a command that cannot give one row more weight than another."""
@@ -93,11 +115,11 @@ class Table:
     def select(
         self, kinds: Mapping[str, Kind], levels: Mapping[str, Collection[str]] | None = None
     ) -> pd.DataFrame:
-        """These columns as a model knows them, whatever their values in this file suggest."""
-        values = {}
+        """These columns as numbers or categories, whatever their values in this file suggest."""
+        values: dict[str, Any] = {}
         for wanted, name in self.find(kinds).items():
             column, known = self.columns[name], (levels or {}).get(wanted, ())
-            with self._placing_errors(name):
+            with self.placing_errors(name):
                 if kinds[wanted] == "number":
                     values[wanted] = column.numbers()
                 else:
@@ -125,23 +147,37 @@ class Table:
     def _own_name(self, name: str, taken: Collection[str]) -> str:
         if spelling(name) in self.columns:
             return spelling(name)
-        key = spelling(name).casefold()
-        alike = [own for own in self.columns if own.casefold() == key and own not in taken]
+        key = name_key(name)
+        alike = [own for own in self.columns if name_key(own) == key and own not in taken]
         if len(alike) != 1:
             return ""
         self.warn(alike[0], f"taken to be {name!r}")
         return alike[0]
 
     def _inferred(self, name: str) -> Any:
-        with self._placing_errors(name):
+        with self.placing_errors(name):
             return self.columns[name].inferred(partial(self.warn, name))
 
     def _frame(self, values: dict[str, Any]) -> pd.DataFrame:
         return pd.DataFrame(values, index=pd.RangeIndex(len(self)))
 
+    def _traced_frame(self, values: dict[str, Any]) -> pd.DataFrame:
+        """With a note of how it was read, from which a model learns to read other files."""
+        frame = self._frame(values)
+        styles = {name: Style.of(self.columns[name], each) for name, each in values.items()}
+        separator = next((column.notation.separator for column in self.columns.values()), None)
+        Origin(self.reading.lasting(), separator).attach(frame, styles)
+        return frame
+
     @contextmanager
-    def _placing_errors(self, name: str) -> Iterator[None]:
+    def placing_errors(self, name: str) -> Iterator[None]:
+        """Put the file, the line and this column before the message of a `CellError`."""
         try:
             yield
         except CellError as error:
             raise InputError(f"{self.place(error.row, name)}: {error}") from None
+
+
+def name_key(name: str) -> str:
+    """The same for names that differ only in letter case or spacing."""
+    return evenly_spaced(spelling(name)).casefold()
