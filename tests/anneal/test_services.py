@@ -9,8 +9,10 @@ import signal
 import socket
 import subprocess
 import sys
+import time
 import traceback
 import unittest
+from base64 import b64encode
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from types import SimpleNamespace
@@ -22,11 +24,12 @@ import networkx as nx
 import numpy as np
 import pytest
 from botocore.client import BaseClient
-from botocore.exceptions import ClientError
+from botocore.exceptions import ClientError, EndpointConnectionError
 from braket.default_simulator import StateVectorSimulator
 from braket.devices import LocalSimulator
 from braket.ir.openqasm import Program
 from dwave.cloud.client import Client
+from dwave.cloud.exceptions import SolverError
 from dwave.cloud.solver import StructuredSolver
 from dwave.cloud.testing import mocks
 from dwave.embedding import is_valid_embedding
@@ -36,8 +39,9 @@ from sklearn.base import clone
 import pebblpy
 from pebblpy import InputError
 from pebblpy.apps.anneal.core.model import Ising
+from pebblpy.apps.anneal.finders.finder import Encoding, Finder
 from pebblpy.apps.anneal.methods import sampler_for
-from pebblpy.apps.anneal.services import braket, dwave, embedding, qaoa, spending
+from pebblpy.apps.anneal.services import braket, dwave, embedding, outstanding, qaoa, spending
 from pebblpy.apps.anneal.services.braket import QaoaSampler
 from pebblpy.apps.anneal.services.dwave import HybridSampler, QpuSampler
 from pebblpy.apps.anneal.services.embedding import find_chains_apart
@@ -90,23 +94,64 @@ def leap(monkeypatch):
 
 
 @pytest.fixture
-def failing_qpu(monkeypatch):
-    """The real DWaveSampler and client, whose submissions fail with the token in the message."""
+def real_qpu(monkeypatch):
+    """The real DWaveSampler and client."""
     description = mocks.qpu_pegasus_solver_data(
         2,
         problem_timing_data=mocks.qpu_problem_timing_data(),
         problem_run_duration_range=[0, 1e5],
         parameters={"num_reads": "", "answer_mode": ""},
     )
-
-    def submit(client, *_):
-        raise RuntimeError(f"bad header\n{client.config.token}")
-
     monkeypatch.setenv("DWAVE_API_TOKEN", TOKEN)
     monkeypatch.setenv("DWAVE_API_ENDPOINT", "http://127.0.0.1/")
     monkeypatch.setattr("dwave.cloud.client.base.resolve_endpoints", lambda *_, **__: None)
     monkeypatch.setattr(Client, "get_solvers", lambda c, **_: [StructuredSolver(c, description)])
+
+
+@pytest.fixture
+def failing_qpu(real_qpu, monkeypatch):
+    """Its submissions fail with the token in the message."""
+
+    def submit(client, *_):
+        raise RuntimeError(f"bad header\n{client.config.token}")
+
     monkeypatch.setattr(Client, "_submit", submit)
+
+
+class Sapi:
+    """Answers the requests of D-Wave's client, for one problem."""
+
+    def __init__(self):
+        self.calls, self.status, self.outages = [], "COMPLETED", []
+
+    def __call__(self, method, path, **request):
+        self.calls.append(verb := method.__name__)
+        problem = {"id": "1", "type": "ising", "status": self.status, "error_message": "too hot"}
+        if verb == "post":
+            return [problem | {"status": "PENDING"}]
+        if verb == "delete":
+            self.status = "CANCELLED"
+            return []
+        if self.outages:
+            raise self.outages.pop()
+        time.sleep(0.005)
+        if "?" in path:
+            return [problem]
+        qubits = np.int32(sampler_for("dwave").connect().nodelist)
+        arrays = {
+            "active_variables": qubits,
+            "solutions": np.packbits(np.ones(len(qubits), bool)),
+            "energies": np.zeros(1),
+        }
+        answer = {name: b64encode(array.tobytes()).decode() for name, array in arrays.items()}
+        return problem | {"answer": answer | {"format": "qp", "num_variables": 48, "timing": {}}}
+
+
+@pytest.fixture
+def sapi(real_qpu, monkeypatch):
+    monkeypatch.setattr(Client, "_sapi_request", stub := Sapi())
+    yield stub
+    sampler_for("dwave").connect().close()
 
 
 class Aws:
@@ -119,11 +164,14 @@ class Aws:
             "COMPLETED",
             None,
         )
+        self.outages = {}
         self.capabilities = json.loads(StateVectorSimulator().properties.json())
         self.capabilities["service"]["shotsRange"] = [1, 500]
 
     def __call__(self, operation, arguments):
         self.calls.append(operation)
+        if self.outages.get(operation):
+            raise self.outages[operation].pop()
         if operation == "CreateQuantumTask":
             if self.error:
                 raise ClientError({"Error": {"Code": "Denied", "Message": self.error}}, operation)
@@ -272,6 +320,69 @@ def test_a_device_s_troubles_get_one_message(aws, state, keywords, message, canc
     with pytest.raises(InputError, match=message):
         QaoaSampler(ARN, patience=0).sample(MODEL, **keywords)
     assert ("CancelQuantumTask" in aws.calls) == cancelled
+
+
+def test_a_failed_poll_or_download_is_retried_and_cancels_nothing(aws, caplog):
+    for operation in ("GetQuantumTask", "GetObject"):
+        denied = ClientError({"Error": {"Code": "ExpiredToken", "Message": TOKEN}}, operation)
+        aws.outages[operation] = [denied, EndpointConnectionError(endpoint_url="nowhere")]
+    assert len(QaoaSampler(ARN).sample(MODEL)) == 100
+    assert aws.calls.count("CreateQuantumTask") == 1 and "CancelQuantumTask" not in aws.calls
+    ours = [text for logger, _, text in caplog.record_tuples if logger == "pebblpy"]
+    assert "is retried" in str(ours) and TOKEN not in str(ours)
+
+
+def test_a_failed_poll_does_not_lose_d_wave_s_answer(sapi):
+    sapi.outages = [ConnectionError("reset"), SolverError(error_msg="slow down", error_code=429)]
+    assert sampler_for("dwave").sample(MODEL).first.sample == dict.fromkeys("abcdef", 1)
+    assert sapi.calls.count("post") == 1 and "delete" not in sapi.calls
+
+
+@pytest.mark.parametrize(
+    "status, outages, message",
+    [("PENDING", 0, "no answer"), ("PENDING", 2, "no answer"), ("FAILED", 0, "failed: too hot")],
+)
+def test_d_wave_s_problem_is_cancelled_unless_it_has_ended(sapi, status, outages, message):
+    sapi.status, sapi.outages = status, [ConnectionError("reset")] * outages
+    with pytest.raises(InputError, match=message):
+        QpuSampler(patience=0.3 if status == "PENDING" else 60).sample(MODEL)
+    assert ("delete" in sapi.calls) == (status == "PENDING")
+
+
+def test_a_finder_that_is_dropped_cancels_its_task(aws):
+    aws.task_status = "QUEUED"
+    steps = Finder(f"braket:{ARN}").beside_search(lambda _: iter([Encoding(MODEL, None)]), 0)
+    while "GetQuantumTask" not in aws.calls:
+        time.sleep(next(steps).seconds)
+    steps.close()
+    for settled in outstanding._settled.copy():
+        settled.wait(60)
+    assert aws.calls.count("CancelQuantumTask") == 1
+
+
+LEFT_WAITING = """
+import threading, types, dimod
+from pebblpy.apps.anneal.finders.finder import Encoding, Finder
+from pebblpy.apps.anneal.services import service
+
+class Stub(service.ServiceSampler):
+    name = service = "stub"
+    secrets = tuple
+
+    def read(self, model, limits):
+        queued = types.SimpleNamespace(poll=polled.set, cancel=lambda: print("cancelled"))
+        return self.submit(lambda: queued)
+
+polled, encoding = threading.Event(), Encoding(dimod.BQM.from_ising({0: 1}, {}), None)
+steps = Finder(Stub(None, 600)).beside_search(lambda _: iter([encoding]), 0)
+next(steps)
+polled.wait()
+raise KeyboardInterrupt
+"""
+
+
+def test_work_that_is_still_queued_is_cancelled_at_exit():
+    assert run(sys.executable, "-c", LEFT_WAITING).stdout == "cancelled\n"
 
 
 def test_nothing_is_submitted_after_a_signal():

@@ -4,7 +4,7 @@ import time
 from collections.abc import Hashable, Iterator
 from concurrent.futures import Future
 from contextlib import suppress
-from threading import Lock, Thread
+from threading import Event, Lock, Thread
 from typing import Any
 
 import dimod
@@ -18,6 +18,7 @@ from ..core.model import Ising, Model, Spins, in_vartype
 from ..core.polynomial import Polynomial
 from ..core.run import Run
 from ..core.sampler import Sampler
+from ..services import outstanding
 
 MOST_SAMPLES = 16
 """Of one run, that are decoded."""
@@ -81,15 +82,22 @@ class Driver:
 
     def _call(self, model: Any, keywords: dict[str, int]) -> Sampling:
         reply: Future[list[Any]] = Future()
+        abandoned = Event()
         while time.monotonic() < self._rested_at or not self._line.acquire(blocking=False):
             yield POLL
         # A daemon, unlike a pool's thread, does not keep the process from ending.
-        Thread(target=self._answer, args=(reply, model, keywords), daemon=True).start()
-        while not reply.done():
-            yield POLL
+        Thread(target=self._answer, args=(reply, abandoned, model, keywords), daemon=True).start()
+        try:
+            while not reply.done():
+                yield POLL
+        finally:
+            abandoned.set()
         yield from reply.result()
 
-    def _answer(self, reply: Future[Any], model: Any, keywords: dict[str, int]) -> None:
+    def _answer(
+        self, reply: Future[Any], abandoned: Event, model: Any, keywords: dict[str, int]
+    ) -> None:
+        outstanding.abandoned.set(abandoned)
         try:
             as_dimod = model.to_dimod() if isinstance(model, Ising | Polynomial) else model
             found = methods.sample(self._sampler, as_dimod, **keywords)

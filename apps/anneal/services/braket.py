@@ -81,18 +81,26 @@ class QaoaSampler(ServiceSampler):
         least, most = device.properties.service.shotsRange
         if not least <= shots <= most:
             raise InputError(f"{device.name} takes from {least:,} to {most:,} reads, not {shots:,}")
-        self.charge()
-        task = device.run(circuit, shots=shots)
-        log.info("Waiting for the task %s.", task.id)
-        try:
-            self.wait(lambda: task.state() in task.TERMINAL_STATES)
-        except BaseException:
-            with suppress(Exception):  # a task that has begun cannot be cancelled
-                task.cancel()
-            raise
+        task = self.submit(lambda: _SubmittedTask(device.run(circuit, shots=shots)))
         if (result := task.result()) is None:
             raise RuntimeError(task.metadata().get("failureReason", "the task was cancelled"))
         return result.measurements[:, np.argsort(result.measured_qubits)], task.id
+
+
+class _SubmittedTask:
+    def __init__(self, task: Any) -> None:
+        self._task = task
+        log.info("Waiting for the task %s.", task.id)
+
+    def poll(self) -> Any:
+        """The task, once it has ended."""
+        if self._task.state() not in self._task.TERMINAL_STATES:
+            return None
+        self._task.result()  # the task keeps it, and a download that fails is retried
+        return self._task
+
+    def cancel(self) -> None:
+        self._task.cancel()
 
 
 def qaoa_circuit(model: Ising, gammas: Any, betas: Any) -> Any:

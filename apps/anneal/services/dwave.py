@@ -17,6 +17,7 @@ from pebblpy.lazy import import_extra
 from ..core.limits import Limits
 from ..core.model import Ising, Spins
 from . import embedding
+from .dwave_problem import SubmittedProblem
 from .service import DEFAULT_PATIENCE, Reads, ServiceSampler, withhold_debug_log
 
 DEFAULT_READS = 200
@@ -86,9 +87,8 @@ class QpuSampler(DWaveService):
         _check_reads(qpu, reads, sum(chains))
         strength = self.chain_strength or uniform_torque_compensation(bqm)
 
-        self.charge()
-        found = embedded.sample(bqm, chain_strength=strength, num_reads=reads, answer_mode="raw")
-        self.wait(found.done)
+        keywords = {"chain_strength": strength, "num_reads": reads, "answer_mode": "raw"}
+        found = self.submit(lambda: SubmittedProblem(embedded.sample(bqm, **keywords)))
 
         broken = found.record.chain_break_fraction
         info = {
@@ -127,9 +127,7 @@ class HybridSampler(DWaveService):
         if seconds > 3600 * (hours := leap.properties.get("maximum_time_limit_hrs", math.inf)):
             raise InputError(f"Leap's time limit is at most {hours:g} hours")
 
-        self.charge()
-        found = leap.sample(bqm, time_limit=seconds)
-        self.wait(found.done, seconds)
+        found = self.submit(lambda: SubmittedProblem(leap.sample(bqm, time_limit=seconds)), seconds)
         return Reads(_states(found), {"time_limit": seconds} | _receipt(found))
 
 

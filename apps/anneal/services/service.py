@@ -6,7 +6,7 @@ import time
 from abc import abstractmethod
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Protocol, Self, TypeVar
 
 import dimod
 import numpy as np
@@ -18,9 +18,21 @@ from pebblpy.units import parse_duration
 
 from ..core.limits import Limits
 from ..core.model import Ising, Spins, in_vartype
-from . import spending
+from . import outstanding, spending
 
 DEFAULT_PATIENCE = "1h"
+
+AnswerT = TypeVar("AnswerT")
+Answer_co = TypeVar("Answer_co", covariant=True)
+
+log = logging.getLogger("pebblpy")
+
+
+class Submission(Protocol[Answer_co]):
+    def poll(self) -> Answer_co | None:
+        """None until the service is done. After an error it is called again."""
+
+    def cancel(self) -> None: ...
 
 
 @dataclass(frozen=True)
@@ -45,7 +57,7 @@ class ServiceSampler(dimod.Sampler):  # type: ignore[misc]
 
     @abstractmethod
     def read(self, model: Ising, limits: Limits) -> Reads:
-        """Sample a model that has a coefficient. Call `charge` just before submitting it."""
+        """Sample a model that has a coefficient. Paid work goes through `submit`."""
 
     @abstractmethod
     def secrets(self) -> Iterable[str | None]:
@@ -97,23 +109,57 @@ class ServiceSampler(dimod.Sampler):  # type: ignore[misc]
             **{name: column[order] for name, column in reads.columns.items()},
         )
 
+    def submit(
+        self, send: Callable[[], Submission[AnswerT]], running_seconds: float = 0
+    ) -> AnswerT:
+        """Pay, send and wait. Unless its answer comes, the submission is cancelled."""
+        with outstanding.delaying_exit():
+            self.charge()
+            submission = send()
+            try:
+                return self._wait(submission.poll, running_seconds)
+            except BaseException:
+                self._cancel(submission)
+                raise
+
     def charge(self) -> None:
-        if pebblpy.signalled():
+        if pebblpy.signalled() or outstanding.unwanted():
             raise InputError(f"interrupted before anything was submitted to {self.service}")
         spending.ledger.charge(self.max_submissions, self.service)
 
-    def wait(self, is_done: Callable[[], bool], running_seconds: float = 0) -> None:
-        """Wait for submitted work, looking less and less often."""
-        started = pebblpy.clock()
-        while not is_done():
+    def _wait(self, poll: Callable[[], AnswerT | None], running_seconds: float) -> AnswerT:
+        """Look less and less often. A poll that fails says nothing about the work."""
+        started, reported = pebblpy.clock(), set()
+        while True:
+            try:
+                if (answer := poll()) is not None:
+                    return answer
+            except Exception as error:  # the clients raise those of a dozen libraries
+                if type(error) not in reported:
+                    reported.add(type(error))
+                    cause = self._cause(error)
+                    log.warning("A poll of %s failed, and is retried: %s", self.service, cause)
             waited = pebblpy.clock() - started
-            if pebblpy.signalled():
+            if pebblpy.signalled() or outstanding.unwanted():
                 raise InputError(f"interrupted while waiting for {self.service}")
             if waited >= running_seconds + self.patience:
                 raise InputError(
                     f"{self.service} gave no answer in {waited:.0f} s; set patience to wait longer"
                 )
             time.sleep(min(0.01 + waited / 10, 1))
+
+    def _cancel(self, submission: Submission[Any]) -> None:
+        try:
+            submission.cancel()
+        except Exception as error:  # work that has begun cannot be cancelled
+            log.warning("%s did not cancel the submission: %s", self.service, self._cause(error))
+
+    def _cause(self, error: Exception) -> str:
+        """On one line, and without secrets."""
+        cause = str(error) or type(error).__name__
+        for secret in filter(None, self.secrets()):
+            cause = cause.replace(secret.strip(), "***")
+        return " ".join(cause.split())
 
     def _read_safely(self, model: Ising, limits: Limits) -> Reads:
         if not (model.fields.any() or model.couplings.nnz):  # every state is a ground state
@@ -124,11 +170,8 @@ class ServiceSampler(dimod.Sampler):  # type: ignore[misc]
             return self.read(model, limits)
         except InputError:
             raise
-        except Exception as error:  # the clients raise those of a dozen libraries
-            cause = str(error) or type(error).__name__
-            for secret in filter(None, self.secrets()):
-                cause = cause.replace(secret.strip(), "***")
-            raise InputError(f"{self.service} failed: {' '.join(cause.split())}") from None
+        except Exception as error:
+            raise InputError(f"{self.service} failed: {self._cause(error)}") from None
 
 
 def withhold_debug_log(library: str) -> None:
