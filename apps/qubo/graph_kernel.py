@@ -111,8 +111,9 @@ def _distance(
         return 0
     first, second = sorted(pair, key=repr)  # a heuristic's answer may depend on the order
     problem = EditDistance(first, second)
-    if reads or sweeps:
-        reads, sweeps = reads or problem.effort["num_reads"], sweeps or problem.effort["num_sweeps"]
+    if (reads, sweeps) != (None, None):
+        reads = problem.effort["num_reads"] if reads is None else reads
+        sweeps = problem.effort["num_sweeps"] if sweeps is None else sweeps
     answer = problem.solve(method, num_reads=reads, num_sweeps=sweeps, seed=seed)
     if answer.status == "interrupted":
         raise KeyboardInterrupt  # or Ctrl-C would end one pair's run, and be lost

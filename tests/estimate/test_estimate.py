@@ -118,8 +118,9 @@ def test_a_trained_model_does_not_shorten_a_search_beyond_its_runs(tmp_path):
     model = HardnessModel.train(read_runs(tmp_path / "runs.csv"))
     assert model.longest("seconds") == pytest.approx(8e-4)
     assert estimate(Budget(60), 0.1, model).seconds > 100
-    with pytest.raises(pebblpy.InputError, match="leave out best"):
-        estimate(Budget(60), 0.1, model, best=5)
+    for name, value in {"best": 5, "cutoff": 0, "within_abs": 0, "within_rel": 0.0}.items():
+        with pytest.raises(pebblpy.InputError, match=f"leave out {name}"):
+            estimate(Budget(60), 0.1, model, gap=0, **{name: value})
     other = HardnessModel.load(support.ROOT / "tests/samples/hardness-model-1.json")
     with pytest.raises(pebblpy.InputError, match="not trained on exact searches"):
         estimate(Budget(60), 0.1, other)

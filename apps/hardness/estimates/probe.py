@@ -19,8 +19,8 @@ FEATURE_SECONDS = 1.0
 PROBE_BIAS = 2
 """On some families, short probes are too long by such a factor, which a model should correct."""
 LARGE_POOL = 1000
-RESHAPING = ("best", "within_abs", "within_rel", "cutoff", "gap", "order")
-"""The keywords that make a search another than the one that `collect` timed."""
+RESHAPING = dict.fromkeys(("best", "within_abs", "within_rel", "cutoff", "order")) | {"gap": 0}
+"""The keywords that make a search another than the one that `collect` timed, and their defaults."""
 
 log = logging.getLogger("pebblpy")
 
@@ -97,7 +97,9 @@ def _check_model(
         raise pebblpy.InputError(
             f"the model was trained on another kind of problem: this one has no {of_a_kind[0]}"
         )
-    if given := [name for name in RESHAPING if keywords.get(name)]:
+    if given := [
+        name for name, usual in RESHAPING.items() if keywords.get(name) not in (None, usual)
+    ]:
         raise pebblpy.InputError(f"a model knows only default searches, so leave out {given[0]}")
 
 
