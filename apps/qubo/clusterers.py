@@ -10,6 +10,7 @@ from sklearn.metrics import pairwise_distances_argmin
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+import pebblpy
 from pebblpy.checks import check_choice
 
 from ..anneal.problems.formulation import Answer, Formulation
@@ -24,13 +25,17 @@ SolutionT = TypeVar("SolutionT")
 class _Clusterer(ClusterMixin, BaseEstimator):  # type: ignore[misc]
     def _solve(self, formulation: Formulation[SolutionT]) -> Answer[SolutionT]:
         seed = self.random_state or 0
-        return formulation.solve(
+        answer = formulation.solve(
             self.method,
             polish=self.polish,
             time_limit=self.time_limit,
             workers=effective_n_jobs(self.n_jobs),
             seed=seed if isinstance(seed, Integral) else check_random_state(seed).randint(2**31),
         )
+        if answer.status == "interrupted" and not pebblpy.signalled():
+            raise KeyboardInterrupt  # an exact search caught it, and nobody else will hear of it
+        self.status_ = answer.status
+        return answer
 
 
 class QuboClusterer(_Clusterer):
@@ -57,6 +62,8 @@ class QuboClusterer(_Clusterer):
         As in `KMeans`.
     pair_sum_ : float
         The objective "pairs".
+    status_ : str
+        That of `Formulation.solve`, such as "time_limit" if an exact search was cut short.
     """
 
     def __init__(
@@ -121,6 +128,8 @@ class TreeClusterer(_Clusterer):
         The whole tree.
     weight_ : float
         Its weight.
+    status_ : str
+        As in `QuboClusterer`.
     """
 
     def __init__(

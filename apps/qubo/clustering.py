@@ -104,6 +104,7 @@ class KMeansClustering(Clustering):
     """
 
     divides_by_size = True
+    complete = False
 
     def __init__(self, points: ArrayLike, clusters: int) -> None:
         super().__init__(points, clusters)

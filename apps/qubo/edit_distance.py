@@ -73,13 +73,13 @@ class EditDistance(Formulation[Matching]):
         25 nodes on an annealer misses it.
         """
         answer = super().solve(method, polish=polish, **keywords)
-        if not polish or answer.status != "finished":
+        if not polish or answer.status in ("target", "optimal", "interrupted"):
             return answer
         guess = min(map(self.polish, self._guesses()), key=self.score)
         if (value := self.score(guess)) >= answer.value:
             return answer
         target = self.bound if keywords.get("target") is None else keywords["target"]
-        if target is not None and self.reaches(value, target):
+        if answer.status == "finished" and target is not None and self.reaches(value, target):
             answer = replace(answer, status="target")
         return replace(answer, value=value, solution=guess, info={**answer.info, "guessed": True})
 

@@ -1,5 +1,6 @@
 """The one shape of a problem that is solved through a binary model."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -18,9 +19,11 @@ from ..core.run import reaches
 
 SolutionT = TypeVar("SolutionT")
 Sample = Mapping[Hashable, int]
-Status = Literal["finished", "target", "interrupted"]
+Status = Literal["finished", "target"] | pebblpy.Status
 
 MOST_DECODED = 64
+AGREEMENT = 2e-9
+"""An exact search's bound is within this share of the optimum, unless the model is inexact."""
 GRACE = 0.02
 """Seconds past the time limit in which further samples are decoded."""
 
@@ -37,6 +40,7 @@ class Answer(Generic[SolutionT]):
     method: str
     seconds: float
     status: Status = "finished"
+    """That of the search, if the method is ``exact``. ``optimal`` means proved."""
     info: Mapping[str, Any] = field(default_factory=dict, repr=False)
     """What the sampler said about its run."""
 
@@ -52,7 +56,9 @@ class Formulation(ABC, Generic[SolutionT]):
     bound: float | None = None
     """A value that no solution beats, so that reaching it ends the run."""
     effort: ClassVar[Keywords] = {"time_limit": 1.0}
-    """The limits of a `solve` that is given none."""
+    """The limits of a `solve` that is given none. An exact search runs to its end."""
+    complete = True
+    """Whether the model's ground state is sure to decode to an optimum."""
 
     @abstractmethod
     def model(self) -> "dimod.BQM | dimod.BinaryPolynomial":
@@ -95,6 +101,8 @@ class Formulation(ABC, Generic[SolutionT]):
 
     def candidates(self, sampler: dimod.Sampler, keywords: dict[str, Any]) -> Candidates[SolutionT]:
         """Build the model and sample it, both within the time limit. `target` is an energy."""
+        if hasattr(sampler, "search_directly") and (own := sampler.search_directly(self, keywords)):
+            return Candidates(*own)
         started = pebblpy.clock()
         model = self.model_for(sampler)
         found = methods.sample(sampler, model, **_after(started, keywords))
@@ -116,7 +124,7 @@ class Formulation(ABC, Generic[SolutionT]):
         """
         sampler = self.sampler_for(method)
         name = method if isinstance(method, str) else type(method).__name__
-        given = self._with_defaults(keywords, sampler, effort or self.effort)
+        given = self._with_defaults(keywords, sampler, effort)
         limits = Limits.from_keywords(given)
         started = pebblpy.clock()
 
@@ -128,7 +136,8 @@ class Formulation(ABC, Generic[SolutionT]):
             best = min(scored, key=lambda pair: self.sign * pair[0], default=None)
             if best is None:
                 return None
-            status = self._status(best[0], given["target"], interrupted or pebblpy.signalled())
+            status = self._status(best[0], given["target"], found.info if _proves(sampler) else {})
+            status = "interrupted" if interrupted or pebblpy.signalled() else status
             return Answer(*best, name, pebblpy.clock() - started, status, found.info)
 
         together = sample() if "comm" in sampler.parameters else None
@@ -141,16 +150,19 @@ class Formulation(ABC, Generic[SolutionT]):
         return result
 
     def _with_defaults(
-        self, keywords: dict[str, Any], sampler: dimod.Sampler, effort: Keywords
+        self, keywords: dict[str, Any], sampler: dimod.Sampler, effort: Keywords | None
     ) -> dict[str, Any]:
         if unknown := keywords.keys() - Keywords.__annotations__.keys() - sampler.parameters.keys():
             raise InputError(f"{type(sampler).__name__} takes no keyword {min(unknown)!r}")
         given = {name: value for name, value in keywords.items() if value is not None}
         limited = given.keys() & {"time_limit", "num_reads", "num_sweeps"}
         is_service = hasattr(sampler, "paid")  # whose own defaults suit its price
-        defaults = {} if limited or is_service else dict(effort)
+        defaults = {} if limited or is_service else dict(effort or self.effort)
         if "workers" not in sampler.parameters:  # it may run elsewhere, and charge by the second
             defaults.pop("time_limit", None)
+        if _proves(sampler) and not effort:
+            # One ground state is enough, unless the samples are only proposals.
+            defaults = {} if self.complete else {"num_reads": defaults.get("num_reads")}
         return {"target": self.bound, **defaults, **given}
 
     def _in_energies(self, given: dict[str, Any], limits: Limits) -> dict[str, Any]:
@@ -174,10 +186,23 @@ class Formulation(ABC, Generic[SolutionT]):
                 if pebblpy.clock() > deadline + GRACE or pebblpy.signalled():
                     return
 
-    def _status(self, value: float, target: float | None, interrupted: bool) -> Status:
-        if interrupted:
-            return "interrupted"
+    def _status(self, value: float, target: float | None, search: Mapping[str, Any]) -> Status:
+        """`search` is the `info` of an exact search, if there was one."""
+        if search and (search["status"] != "optimal" or self._is_proved(value, search["bound"])):
+            status: Status = search["status"]
+            return status
         return "target" if target is not None and self.reaches(value, target) else "finished"
+
+    def _is_proved(self, value: float, least_energy: float) -> bool:
+        """A model's coefficients are rounded, so its bound must bear out the solution's value."""
+        if self.bound is not None and self.reaches(value, self.bound):
+            return True
+        energy = self.energy_at(value) if self.complete else None
+        return energy is not None and math.isclose(energy, least_energy, rel_tol=AGREEMENT)
+
+
+def _proves(sampler: dimod.Sampler) -> bool:
+    return getattr(sampler, "proves", False)
 
 
 def values_in(sample: Sample, count: int) -> NDArray[np.int8]:

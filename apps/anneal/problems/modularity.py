@@ -60,6 +60,7 @@ class Modularity(Formulation[Communities]):
         check_whole("communities", communities, 1)
         self.resolution = float(resolution)
         self.communities = min(communities or DEFAULT_COMMUNITIES, graph.size)
+        self.complete = self.communities == graph.size
         self._shares = graph.weights / graph.weights.sum()
         ends = np.concatenate([graph.tails, graph.heads])
         self._degrees = np.bincount(ends, np.tile(self._shares, 2), graph.size) / 2
