@@ -9,6 +9,7 @@ import pebblpy
 from pebblpy import InputError
 
 from .. import kinds
+from ..factories import _import_factory
 
 if TYPE_CHECKING:
     from ...hardness import Family
@@ -35,7 +36,9 @@ def family_for(
         return hardness.SatSolvers()
     if name not in ("mma", "knapsack", *kinds.BINARY_KINDS) and ".py:" not in kind:
         raise InputError(f"KIND must be {KINDS}, not {kind!r}")
-    return hardness.ExactSearch(partial(_problem, kind), Path(name).name)
+    file, _, function = kind.rpartition(":")
+    factory = _import_factory(Path(file), function) if file else None
+    return hardness.ExactSearch(partial(_problem, kind), Path(name).name, factory)
 
 
 def _problem(

@@ -23,7 +23,15 @@ ROLES = {
     "cutoff": ("cutoff", "cut_off", "time_limit", "timelimit"),
     "seed": ("seed", "repetition"),
     **{
-        name: (name,) for name in ("setting", "target", "answer", "collected_by", "feature_seconds")
+        name: (name,)
+        for name in (
+            "setting",
+            "target",
+            "answer",
+            "collected_by",
+            "instance_digest",
+            "feature_seconds",
+        )
     },
 }
 FINISHED = (

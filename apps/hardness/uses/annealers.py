@@ -35,6 +35,9 @@ class Annealers(Family):
             model = dimod.make_quadratic(model, 1.0, model.vartype)
         return quadratic_features(model)
 
+    def fingerprint(self, path: str) -> float | None:
+        return self.targets.get(path)
+
     def target(self, path: str, cutoff: float) -> float:
         if path in self.targets:
             return self.targets[path]
@@ -64,4 +67,6 @@ class Annealers(Family):
             answer = formulation.solve(sampler, polish=False, **keywords)
         except NoSolutionError:
             return Outcome(job.cutoff, finished=False)
-        return Outcome(answer.seconds, answer.status == "target")
+        target = formulation.bound if job.target is None else job.target
+        reached = target is not None and formulation.reaches(answer.value, target)
+        return Outcome(answer.seconds, reached and answer.status != "interrupted")

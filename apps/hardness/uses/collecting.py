@@ -14,8 +14,10 @@ from pebblpy import InputError, files
 from ...lpboost.predictions import spreadsheet_safe
 from ..seeds import check_seed
 from ..tables.runs import MAX_RUNS
+from . import digests
 from .collection import key_of, latest_runs, read_records, record_of, studies, write_records
 from .family import Family, Job
+from .history import History
 from .ledger import Ledger, Record, open_ledger
 from .limits import checked_cutoff
 from .parameters import Setting, Space, describe
@@ -48,6 +50,8 @@ def collect(
 ) -> Collected:
     """Add to the CSV file `output` the runs that it lacks, or that had a shorter cut-off.
 
+    An instance is run again if its file or the family's code has changed. Its old runs then move
+    to a table named like `output`, with ``.replaced`` added.
     With parameters to `vary`, each instance gets so many random `settings`, which become features.
     """
     check_seed(seed)
@@ -68,11 +72,14 @@ def collect(
     with pebblpy.catch_signals(), open_ledger(Path(f"{output}.partial"), comm) as ledger:
         try:
             pebblpy.on_root(comm, lambda: _check_family(output, earlier + ledger.records(), family))
-            finished = _work(family, jobs, earlier, ledger, progress)
+            history = pebblpy.on_root(
+                comm, lambda: History.of(family, names, Path(output), earlier, ledger)
+            )
+            finished = _work(family, jobs, earlier, ledger, history, progress)
         except InputError:
             pebblpy.on_root(comm, lambda: None if ledger.records() else ledger.remove())
             raise
-        return pebblpy.on_root(comm, lambda: _save(output, earlier, ledger, finished))
+        return pebblpy.on_root(comm, lambda: _save(output, earlier, ledger, history, finished))
 
 
 def _check_family(path: files.PathLike, records: list[Record], family: Family) -> None:
@@ -92,12 +99,17 @@ def _settings(space: Space, count: int, name: str, seed: int) -> list[Setting]:
 
 
 def _work(
-    family: Family, jobs: list[Job], earlier: list[Record], ledger: Ledger, progress: Report
+    family: Family,
+    jobs: list[Job],
+    earlier: list[Record],
+    ledger: Ledger,
+    history: History,
+    progress: Report,
 ) -> bool:
     """First each instance's features and target, and then the runs."""
 
     def known() -> list[Record]:
-        return earlier + pebblpy.on_root(ledger.comm, ledger.records)
+        return history.current(earlier + pebblpy.on_root(ledger.comm, ledger.records))
 
     def study(path: str) -> Record:
         started = pebblpy.clock()
@@ -106,6 +118,7 @@ def _work(
         defined = {name: "" if math.isnan(value) else value for name, value in features.items()}
         aim = {} if target is None else {"target": target}
         names = {"instance": spreadsheet_safe(path), "collected_by": spreadsheet_safe(family.label)}
+        names[digests.COLUMN] = history.digests[names["instance"]]
         return {**names, **aim, "feature_seconds": cost, **defined}
 
     studied = studies(known())
@@ -128,8 +141,12 @@ def _answers(run: Record | None, job: Job) -> bool:
     return run is not None and (run["status"] == "ok" or float(run["cutoff"]) >= job.cutoff)
 
 
-def _save(path: files.PathLike, earlier: list[Record], ledger: Ledger, finished: bool) -> Collected:
-    before, after = latest_runs(earlier), latest_runs(earlier + ledger.records())
+def _save(
+    path: files.PathLike, earlier: list[Record], ledger: Ledger, history: History, finished: bool
+) -> Collected:
+    records = earlier + ledger.records()
+    before, after = latest_runs(history.current(earlier)), latest_runs(history.current(records))
+    history.set_aside(records, Path(f"{path}.replaced"))
     write_records(path, after)
     if finished:
         files.sync_folder(Path(path).parent)

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from .parameters import Setting, split_solver
 
@@ -38,6 +39,17 @@ class Family(ABC):
 
     @abstractmethod
     def features(self, path: str) -> dict[str, float]: ...
+
+    def shape(self, path: str) -> dict[str, float]:
+        """Those of the features that are the same every time."""
+        return self.features(path)
+
+    def fingerprint(self, path: str) -> Any:
+        """What an instance's times depend on besides its file and this class's code.
+
+        Return the solver's command or version, say. When it changes, `collect` runs again.
+        """
+        return None
 
     @abstractmethod
     def solve(self, job: Job, name: str, parameters: Setting) -> Outcome:

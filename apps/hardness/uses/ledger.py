@@ -23,10 +23,13 @@ class Ledger:
         self._own = folder / f"rank-{comm.rank if comm else 0}.jsonl"
         self._ticket = folder / "next-task"
 
+    def files(self) -> list[Path]:
+        return sorted(self.folder.glob("rank-*.jsonl"))
+
     def records(self) -> list[Record]:
         """Those of every rank and of earlier attempts. A line that a kill cut short is skipped."""
         records = []
-        for path in sorted(self.folder.glob("rank-*.jsonl")):
+        for path in self.files():
             for line in path.read_bytes().splitlines():
                 with suppress(ValueError):
                     records.append(json.loads(line))

@@ -64,6 +64,8 @@ class ExactSearch(Family):
     load: Callable[..., pebblpy.BaseProblem[Any]]
     """Makes the problem from a path. It gets the parameters other than order and gap."""
     kind: str = "a problem"
+    factory: Callable[..., Any] | None = None
+    """The user's code, if `load` only finds it by name."""
     default_solver = "exact"
 
     @property
@@ -74,6 +76,14 @@ class ExactSearch(Family):
         from ..estimates.search_features import problem_features
 
         return problem_features(self.load(path))
+
+    def shape(self, path: str) -> dict[str, float]:
+        from ..estimates.kind_features import instance_features
+
+        return instance_features(self.load(path))
+
+    def fingerprint(self, path: str) -> Any:
+        return self.factory or self.load
 
     def solve(self, job: Job, name: str, parameters: Setting) -> Outcome:
         if name != "exact":
