@@ -72,7 +72,7 @@ class BitSlicedWalkers(Batch):
             self._sweep(self._silence, GREEDY_SWEEPS)
 
     def _sweep(self, noise: Array, count: int) -> None:
-        seed = np.int64(xorshift.seed(self._rng))
+        seed = xorshift.seed(self._rng)
         state = self._spins, self._violated, self._unsolved
         self._processor.call(_walk, self._words, self._terms, noise, seed, count, *state)
 

@@ -99,9 +99,9 @@ def _count_term(model: _Terms, chain: _Chain, term: int) -> int:
     """Set a term's tally, add its share to the gaps, and return its value."""
     weight, zeros = int(model.weights[term]), 0
     for variable in model.variables[model.starts[term] : model.starts[term + 1]]:
-        zeros += (chain.state[variable] < 0) * (ONE_ZERO + variable)
+        zeros += (chain.state[variable] < 0) * (ONE_ZERO + np.int64(variable))
         if not model.binary:
-            weight *= chain.state[variable]
+            weight *= np.int64(chain.state[variable])
     chain.tallies[term] = zeros if model.binary else weight
     if not model.binary:
         _shift_gaps(model, chain, term, -2 * weight)

@@ -27,4 +27,7 @@ def below(state: int, count: int) -> int:
 
 def seed(rng: np.random.Generator) -> int:
     """A first state. It is never 0, which the generator could not leave."""
-    return int(rng.integers(1, 2**63))
+    first: int = rng.integers(
+        1, 2**63
+    )  # NumPy's integers wrap round even where nothing is compiled
+    return first
