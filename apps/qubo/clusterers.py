@@ -5,8 +5,8 @@ from typing import Any, Self, TypeVar
 
 import numpy as np
 from joblib import effective_n_jobs
+from scipy.spatial.distance import cdist
 from sklearn.base import BaseEstimator, ClusterMixin
-from sklearn.metrics import pairwise_distances_argmin
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
@@ -100,7 +100,8 @@ class QuboClusterer(_Clusterer):
         """The cluster with the nearest centre."""
         check_is_fitted(self)
         points = validate_data(self, X, dtype=np.float64, reset=False)
-        labels: Integers = pairwise_distances_argmin(points, self.cluster_centers_)
+        # scikit-learn's distances expand the square, which cancels far from the origin.
+        labels: Integers = cdist(points, self.cluster_centers_).argmin(axis=1)
         return labels
 
     def score(self, X: Any, y: Any = None) -> float:  # noqa: N803

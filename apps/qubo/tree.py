@@ -1,6 +1,7 @@
 """The minimum spanning tree of bounded degree, and clustering by it."""
 
 import logging
+import math
 from collections import Counter
 from collections.abc import Hashable
 from itertools import chain
@@ -95,7 +96,7 @@ class SpanningTree(Formulation[Edges]):
         return within_degree and self.score(solution) < np.inf and not self.parts(solution).any()
 
     def score(self, solution: Edges) -> float:
-        return float(self.weights[*self.positions(solution).T].sum())
+        return math.fsum(self.weights[*self.positions(solution).T])
 
     def polish(self, solution: Edges) -> Edges:
         if not self.check(solution):  # the kernels would walk a forest for ever

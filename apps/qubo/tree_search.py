@@ -4,6 +4,8 @@ A graph is a symmetric matrix of weights, infinite where there is no edge. A tre
 each node's parent, in which the root is its own.
 """
 
+import math
+
 import numpy as np
 
 from pebblpy.compiled import kernel
@@ -20,20 +22,20 @@ def surcharges(weights: Floats) -> tuple[float, Floats]:
 
     The first is infinite if the graph is not connected.
     """
-    size, total = len(weights), 0.0
+    size, chosen = len(weights), []
     heaviest = np.full((size, size), -np.inf)  # on the tree's path between two nodes
     inside, nearest, gaps = np.arange(size) == 0, np.zeros(size, np.intp), weights[0].copy()
     for _ in range(size - 1):
         node = np.where(inside, np.inf, gaps).argmin()
         if inside[node]:
             return np.inf, weights
-        total += gaps[node]
+        chosen.append(gaps[node])
         path = np.maximum(heaviest[nearest[node], inside], gaps[node])
         heaviest[node, inside] = heaviest[inside, node] = path
         inside[node] = True
         nearest[weights[node] < gaps] = node
         gaps = np.minimum(gaps, weights[node])
-    return total, weights - heaviest
+    return math.fsum(chosen), weights - heaviest
 
 
 def greedy(weights: Floats, edges: Integers, max_degree: int) -> Integers | None:

@@ -101,7 +101,7 @@ def _count_term(model: _Terms, chain: _Chain, term: int) -> int:
     for variable in model.variables[model.starts[term] : model.starts[term + 1]]:
         zeros += (chain.state[variable] < 0) * (ONE_ZERO + np.int64(variable))
         if not model.binary:
-            weight *= np.int64(chain.state[variable])
+            weight *= int(chain.state[variable])
     chain.tallies[term] = zeros if model.binary else weight
     if not model.binary:
         _shift_gaps(model, chain, term, -2 * weight)

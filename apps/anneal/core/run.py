@@ -19,7 +19,8 @@ Stages = Iterator[Floats]
 """A schedule, cut into kernel calls: for each, how far along its sweeps are, up to 1."""
 
 DEFAULT_SWEEPS = 1000
-TARGET_TOLERANCE = 1e-12
+TARGET_TOLERANCE, WIDEST_TOLERANCE = 1e-12, 1e-3
+"""Relative and absolute. The second keeps large whole numbers apart."""
 WORK_PER_STAGE = 4e6
 """Roughly in nanoseconds: a kernel returns this often, so that limits and signals are seen."""
 FEWEST_STAGES = 32
@@ -108,4 +109,6 @@ class Run:
 
 def reaches(energies: Any, target: float) -> Any:
     """Whether each is at the target or below, but for rounding."""
-    return energies <= target + TARGET_TOLERANCE * abs(energies)
+    sizes = abs(energies)
+    widest = np.maximum(WIDEST_TOLERANCE, 2 * np.spacing(np.asarray(sizes, np.float64)))
+    return energies <= target + np.minimum(TARGET_TOLERANCE * sizes, widest)

@@ -1,5 +1,7 @@
 """Random numbers for kernels. The state is an integer that stays in a register."""
 
+from typing import Any
+
 import numpy as np
 
 from pebblpy.compiled import kernel
@@ -25,9 +27,6 @@ def below(state: int, count: int) -> int:
     return (((state >> 32) & (2**32 - 1)) * count) >> 32
 
 
-def seed(rng: np.random.Generator) -> int:
+def seed(rng: np.random.Generator) -> Any:
     """A first state. It is never 0, which the generator could not leave."""
-    first: int = rng.integers(
-        1, 2**63
-    )  # NumPy's integers wrap round even where nothing is compiled
-    return first
+    return rng.integers(1, 2**63)  # NumPy's integers wrap round even where nothing is compiled

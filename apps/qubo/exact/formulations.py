@@ -111,7 +111,7 @@ class ExactMaxCut(_SpinProblem[list[Hashable]]):
 
     def multipliers(self, solution: list[Hashable]) -> Numbers:
         side = self._given.mask(solution)
-        return np.not_equal(side[self._tails], side[self._heads]).view(np.int8)
+        return np.asarray(side[self._tails] != side[self._heads], np.int8)
 
     def normalised(self, solution: Any) -> list[Hashable]:
         side = checked_nodes(solution, self._given)

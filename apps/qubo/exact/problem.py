@@ -52,7 +52,8 @@ class ExactProblem(pebblpy.Problem[Any, SolutionT]):
         self.formulation, self.sense = formulation, formulation.sense
         self._coefficients = coefficients
         self._rescaler = rescaler = Rescaler(coefficients, self.terms_of, bits)
-        self._graph, self._precision = rescaler.graph, rescaler.precision
+        self._graph: Any = rescaler.graph
+        self._precision = rescaler.precision
         self.tolerance = float(self._precision.tolerance)
         finder = Finder.of(heuristic)
         self._finder = finder if self._graph.size > FEW_VARIABLES else None

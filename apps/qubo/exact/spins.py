@@ -119,8 +119,8 @@ class SpinTerms:
     """A `SpinGraph` as a list of edges, whose weights may be integers of any length."""
 
     size: int
-    first: NDArray[np.integer]
-    second: NDArray[np.integer]
+    first: NDArray[Any]
+    second: NDArray[Any]
     weights: NDArray[Any]
     constant: int
 
