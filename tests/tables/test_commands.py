@@ -58,3 +58,11 @@ def test_a_model_of_decimal_commas_does_not_guess_at_a_point(tmp_path):
     assert (doubted.returncode, "--decimal" in doubted.stderr) == (2, True)
     told = pebblpy("predict", "model.json", "new.csv", "--decimal", ",", cwd=tmp_path)
     assert told.stdout.splitlines()[1].startswith("hi,")
+
+
+def test_the_weights_of_an_arff_file_count_in_the_fit(tmp_path):
+    header = "@relation r\n@attribute x real\n@attribute y {p,q}\n@data\n"
+    (tmp_path / "a.arff").write_text(header + "0,p,{20}\n0,q\n0,q\n1,q,{20}\n1,p\n1,p\n" * 20)
+    output("fit", tmp_path / "a.arff", "-o", tmp_path / "model.json")
+    lines = output("predict", tmp_path / "model.json", tmp_path / "a.arff").splitlines()
+    assert [line[0] for line in lines[1:7]] == list("pppqqq")

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain, pairwise
+from itertools import chain, islice, pairwise
 
 from pebblpy import InputError
 
@@ -16,8 +16,8 @@ from .records import Record, columns_of
 
 MAX_NOTES = 20
 """How far down a second header is looked for."""
-TELLING_VALUES = 8
-"""So many different values show whether a column holds numbers."""
+TELLING_VALUES = 20
+"""So many values show whether a column holds numbers."""
 
 log = logging.getLogger("pebblpy")
 
@@ -176,9 +176,9 @@ class _Candidate:
             for cell, column in zip(self.cells, columns_of(others), strict=False)
         ]
 
-    def _last_values(self, column: tuple[str, ...]) -> list[str]:
-        distinct = dict.fromkeys(reversed(column))
-        return [cell for cell in distinct if cell not in self.missing][:TELLING_VALUES]
+    def _last_values(self, column: tuple[str, ...]) -> set[str]:
+        present = (cell for cell in reversed(column) if cell not in self.missing)
+        return set(islice(present, TELLING_VALUES))
 
     @cached_property
     def _above_numbers(self) -> list[tuple[str, tuple[str, ...]]]:
