@@ -230,3 +230,8 @@ def test_words_and_digits_that_mark_a_time_out(tmp_path, name, done, cut):
 def test_a_status_of_0_or_1_may_be_an_exit_status(tmp_path):
     with pytest.raises(InputError, match=r"line 2, column 'status'.*solved or timed_out"):
         read(tmp_path, "size,seconds,status\n1,5,0\n2,7,1\n")
+
+
+def test_a_scenario_takes_a_code_for_missing_values_and_keeps_it():
+    runs = read_runs(shared("data/hardness/aslib/SAT11-HAND"), reading=Reading(missing=["0"]))
+    assert (runs.missing, (runs.features == 0).any(axis=None)) == (("0",), False)

@@ -1,5 +1,7 @@
 """Scenarios of the Algorithm Selection Library: a folder of ARFF files and a description."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,14 +12,14 @@ import yaml
 from pebblpy import InputError
 from pebblpy.files import read_text
 
-from ...lpboost.tables import Table, read_table
+from ...lpboost.tables import Reading, Table, read_table
 from .run_columns import numbers, texts
 from .runs import Runs
 
 FEATURES_FILE = "feature_values.arff"
 
 
-def read_scenario(folder: Path) -> Runs:
+def read_scenario(folder: Path, missing: Sequence[str] = ()) -> Runs:
     """Its runs, features, folds and feature costs. The first measure must be a run time."""
     measure, cutoff = _description(folder / "description.txt")
     table = read_table(folder / "algorithm_runs.arff")
@@ -38,8 +40,8 @@ def read_scenario(folder: Path) -> Runs:
         runs["feature_seconds"] = _by_instance(read_table(path), instances).sum(axis=1)
     if (path := folder / "cv.arff").exists():
         runs["fold"] = _by_instance(read_table(path), instances).iloc[:, -1].fillna(0)
-    features = _by_instance(read_table(folder / FEATURES_FILE), instances)
-    return Runs.from_list(runs, features, str(folder))
+    features = _by_instance(read_table(folder / FEATURES_FILE, Reading(missing=missing)), instances)
+    return replace(Runs.from_list(runs, features, str(folder)), missing=tuple(missing))
 
 
 def _description(path: Path) -> tuple[str, float]:

@@ -40,7 +40,7 @@ def read_runs(
     if Path(path).is_dir():
         if time or cutoff is not None or features or ignore:
             raise InputError(f"{path}: an ASlib scenario names its own times, cut-off and features")
-        return read_scenario(Path(path))
+        return read_scenario(Path(path), reading.missing if reading else ())
     table = read_table(path, reading)
     times = _time_columns(table, [time] if isinstance(time, str) else time)
     second = features and read_table(features, replace(reading or Reading(), no_header=False))
@@ -58,9 +58,10 @@ def read_runs(
     listed = _list_runs(table, times, cutoff)
     if (solver := named(table, "solver")) and not instance_column(table) and not known.empty:
         listed["instance"] = _instances_by_features(table, known, solver)
-    return Runs.from_list(
+    runs = Runs.from_list(
         listed.reset_index(drop=True), known.iloc[listed.index].reset_index(drop=True), str(path)
     )
+    return replace(runs, missing=tuple(reading.missing)) if reading else runs
 
 
 def _time_columns(table: Table, given: Sequence[str]) -> list[str]:

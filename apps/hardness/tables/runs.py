@@ -32,6 +32,8 @@ class Runs:
     feature_seconds: Floats
     folds: Floats | None = None
     """Each row's fold, if the source fixes them."""
+    missing: tuple[str, ...] = ()
+    """The codes for a missing value that the table was read with."""
 
     @classmethod
     def from_list(cls, runs: pd.DataFrame, features: pd.DataFrame, source: str) -> "Runs":
