@@ -2,8 +2,8 @@
 
     pebblpy solve mip.py:MixedInteger model.lp
 
-It reads MPS and LP files. A solution maps the names of the variables that are not 0 to their
-values. An unbounded model gets an infinite value, with one of its feasible points.
+mip_files.py reads the MPS or LP file. A solution maps the names of the variables that are not 0 to
+their values. An unbounded model gets an infinite value, with one of its feasible points.
 """
 
 import math
@@ -13,6 +13,7 @@ from typing import NamedTuple
 import highspy
 import numpy as np
 from highspy import HighsModelStatus, HighsVarType
+from mip_files import read_model
 
 import pebblpy
 
@@ -29,7 +30,6 @@ class Node(NamedTuple):
 
 class MixedInteger(pebblpy.Problem):
     order = "dive"
-    tolerance = 1e-6
 
     def __init__(self, path: Path):
         self.source = Path(path).read_bytes()
@@ -46,6 +46,11 @@ class MixedInteger(pebblpy.Problem):
         self.upper = np.floor(np.array(model.col_upper_)[self.integers] + INTEGRALITY)
         self.leverage = largest_coefficients(model)[self.integers]
 
+        # Tolerances, ours and HiGHS's, are absolute, and would swallow costs that are all tiny.
+        size, unit = len(self.costs), min(float(abs(self.costs).max()), 1) or 1
+        self.tolerance = 1e-6 * unit
+        self.highs.changeColsCost(size, np.arange(size), self.costs / unit)
+
         self.highs.setOptionValue("solve_relaxation", True)
         self.highs.setOptionValue("presolve", "off")
         # If the LP is unbounded, so is the model, unless it has no solution at all. Look for one.
@@ -54,7 +59,6 @@ class MixedInteger(pebblpy.Problem):
             HighsModelStatus.kUnboundedOrInfeasible,
         )
         if self.has_ray:
-            size = len(self.costs)
             self.highs.changeColsCost(size, np.arange(size), np.zeros(size))
             self.order = "breadth"  # a dive along the ray might never end
 
@@ -146,25 +150,6 @@ def largest_coefficients(model):
     columns = np.repeat(np.arange(model.num_col_), np.diff(matrix.start_))
     np.maximum.at(largest, columns, np.abs(matrix.value_))
     return largest
-
-
-def read_model(path):
-    highs, complaints = highspy.Highs(), []
-    highs.setOptionValue("log_to_console", False)
-    highs.cbLogging.subscribe(lambda event: complaints.append(event.message))
-    status = highs.readModel(str(path))
-    highs.cbLogging.clear()
-    highs.silent()
-    if status == highspy.HighsStatus.kError or not highs.getNumCol():
-        causes = [" ".join(text.split()[1:]) for text in complaints if text.startswith("ERROR")]
-        cause = causes[0] if causes else "it has no variables"
-        raise pebblpy.InputError(f"{path}: HiGHS cannot read this as MPS or LP: {cause}")
-    kinds = set(highs.getLp().integrality_) - {HighsVarType.kContinuous, HighsVarType.kInteger}
-    if kinds or highs.getHessianNumNz():
-        raise pebblpy.InputError(f"{path}: quadratic and semi-continuous models are not supported")
-    if any("\N{NO-BREAK SPACE}" in name for name in highs.getLp().col_names_):
-        raise pebblpy.InputError(f"{path}: HiGHS takes its no-break spaces for parts of names")
-    return highs
 
 
 if __name__ == "__main__":

@@ -6,14 +6,19 @@ import numpy as np
 
 from pebblpy import InputError
 from pebblpy.errors import errors_in
-from pebblpy.files import read_text
+from pebblpy.files import filled_lines, read_text
+from pebblpy.input_memory import require_memory
 
 MOST_CITIES = 2000
+LARGEST_FILE = 100e6
+NO_PART_OF_THE_PROBLEM = {"NODE_COORD_SECTION", "DISPLAY_DATA_SECTION", "TOUR_SECTION"}
+"""Where the distances are given, coordinates only draw the cities."""
 
 
 def read_distances(path):
     """The matrix of distances between the cities."""
-    text = read_text(path)
+    text = read_text(path, most=LARGEST_FILE)
+    require_memory(path, 25 * len(text))
     with errors_in(path):
         return distances_from(*read_fields(text))
 
@@ -21,14 +26,17 @@ def read_distances(path):
 def read_fields(text):
     """The `KEY: value` lines, and the numbers in each section."""
     header, sections, section = {}, {}, None
-    for number, line in enumerate(text.upper().splitlines(), 1):
+    for number, line in filled_lines(text.upper()):
         key, colon, value = (part.strip() for part in line.partition(":"))
         if key == "EOF":
             break
         if re.fullmatch(r"\w+_SECTION", key):
             section = sections.setdefault(key, [])
         elif colon:
-            header[key] = value.split()[0] if value else ""
+            word = value.split()[0] if value else ""
+            if header.setdefault(key, word) != word and key not in ("NAME", "COMMENT"):
+                raise InputError(f"line {number}: {key} is {word}, but was {header[key]} above")
+            section = None
         elif key:
             try:
                 section += np.asarray_chkfinite(key.split(), float).tolist()
@@ -53,17 +61,19 @@ def distances_from(header, sections):
     size = int(header["DIMENSION"]) if header.get("DIMENSION", "").isdecimal() else 0
     if not 3 <= size <= MOST_CITIES:
         raise InputError(f"DIMENSION must be given, and from 3 to {MOST_CITIES:,}")
-    if "FIXED_EDGES_SECTION" in sections:
-        raise InputError("FIXED_EDGES_SECTION is not supported")
-    if (metric := choice("EDGE_WEIGHT_TYPE", [*METRICS, "EXPLICIT"])) != "EXPLICIT":
-        rows = numbers("NODE_COORD_SECTION", size * (4 if "3D" in metric else 3)).reshape(size, -1)
+    metric = choice("EDGE_WEIGHT_TYPE", [*METRICS, "EXPLICIT"])
+    used = "EDGE_WEIGHT_SECTION" if metric == "EXPLICIT" else "NODE_COORD_SECTION"
+    if unused := sections.keys() - {used} - NO_PART_OF_THE_PROBLEM:
+        raise InputError(f"{min(unused)} is not supported, with the EDGE_WEIGHT_TYPE {metric}")
+    if metric != "EXPLICIT":
+        rows = numbers(used, size * (4 if "3D" in metric else 3)).reshape(size, -1)
         if sorted(rows[:, 0]) != list(range(1, size + 1)):
             raise InputError(f"NODE_COORD_SECTION must number the cities from 1 to {size}")
         points = rows[rows[:, 0].argsort(), 1:]
         return METRICS[metric](points[:, None], points[None, :])
     given = LAYOUTS[choice("EDGE_WEIGHT_FORMAT", LAYOUTS)](*np.indices((size, size)))
     matrix = np.zeros((size, size))
-    matrix[given] = numbers("EDGE_WEIGHT_SECTION", given.sum())
+    matrix[given] = numbers(used, given.sum())
     if len(unequal := np.argwhere(given & given.T & (matrix != matrix.T)) + 1):
         raise InputError(f"the matrix is not symmetric, at cities {unequal[0].tolist()}")
     return np.where(given, matrix, matrix.T)

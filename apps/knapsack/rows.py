@@ -9,6 +9,7 @@ from typing import NamedTuple
 from pebblpy import InputError
 from pebblpy.files import PathLike, filled_lines, read_text
 from pebblpy.input_memory import require_memory
+from pebblpy.spreadsheets import as_typed
 
 from .instance import MAX_ITEMS, Instance, ItemError
 
@@ -50,7 +51,7 @@ def read_rows(path: PathLike) -> list[Row]:
     """Without blank lines, empty rows and comments."""
     text = read_text(path, most=LARGEST_FILE)
     require_memory(path, 30 * len(text))
-    lines = list(islice(filled_lines(text), MOST_LINES + 1))
+    lines = list(islice(filled_lines(as_typed(path, text)), MOST_LINES + 1))
     if len(lines) > MOST_LINES:
         raise InputError(f"{path}, line {lines[-1][0]}: there are more than {MAX_ITEMS:,} items")
     split = _cells if _MARKS.search(text) else str.split

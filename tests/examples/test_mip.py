@@ -1,5 +1,6 @@
 """The MIP example against HiGHS's own branch and cut."""
 
+import bz2
 import itertools
 import json
 import math
@@ -11,6 +12,22 @@ from mip import MixedInteger
 
 import pebblpy
 from tests import support
+
+MPS = """NAME          crates
+ROWS
+ N  OBJ
+ L  cap
+COLUMNS
+    MARK      'MARKER'                 'INTORG'
+    x         cap        2.0e+00
+    x         OBJ        3.4e+00
+    MARK      'MARKER'                 'INTEND'
+RHS
+    RHS       cap        1.1e+01
+BOUNDS
+ LO BND       x          0.0e+00
+ENDATA
+"""
 
 
 def random_model(path, seed, size=10):
@@ -76,6 +93,33 @@ def test_a_big_m_does_not_pass_for_a_closed_switch(big, tmp_path):
     assert [value for value, _ in pebblpy.solve(MixedInteger(path), best=3).solutions] == [60, 102]
 
 
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        ("*SENSE:Maximize\n" + MPS, 17),
+        ("*SENSE:Minimize\n" + MPS, 0),
+        (MPS.replace("ROWS", "OBJSENSE MAXIMIZE\nROWS"), 17),
+        ("*SENSE:Maximize\n" + MPS.replace("ROWS", "OBJSENSE\n MIN\nROWS"), 0),
+    ],
+    ids=["PuLP's comment", "to minimise", "one line", "both"],
+)
+def test_an_mps_file_keeps_its_sense(text, value, tmp_path):
+    (path := tmp_path / "m.MPS.bz2").write_bytes(bz2.compress(text.encode()))
+    assert pebblpy.solve(MixedInteger(path)).value == pytest.approx(value)
+
+
+def test_a_harmless_warning_of_highs_is_passed_on(tmp_path, caplog):
+    (path := tmp_path / "m.lp").write_text("Minimize\n x\nst\n x + x + 0 y >= 3\nEnd")
+    assert pebblpy.solve(MixedInteger(path)).value == 1.5
+    assert "appears more than once" in caplog.text
+
+
+def test_tiny_costs_are_not_lost_in_the_tolerance(tmp_path):
+    rows = "Subject To\n 6 x + 5 y + 5 z <= 10\nBinary\n x y z\nEnd"
+    (path := tmp_path / "m.lp").write_text(f"Maximize\n 7e-9 x + 5e-9 y + 5e-9 z\n{rows}")
+    assert pebblpy.solve(MixedInteger(path)).solution == {"y": 1, "z": 1}
+
+
 def test_a_list_has_each_setting_of_the_integers_once():
     listed = pebblpy.solve(MixedInteger(support.ROOT / "tests/samples/manual/model.lp"), best=12)
     values = [
@@ -91,6 +135,12 @@ def test_a_list_has_each_setting_of_the_integers_once():
     [
         ("m.lp", "", "no variables"),
         ("m.lp", "Minimize\n 5\N{NO-BREAK SPACE}x\nEnd", "no-break spaces"),
+        ("m.lp", "Minimize\n crates\nst\n crates - 4 >= 3\nEnd", "constant .* line 4; move"),
+        ("m.lp", "Minimize\n x\nst\n 1e-13 x >= 1\nEnd", "another model"),
+        ("m.lp", "Minimize\n x\nst\n 2 (x + y) >= 1\nEnd", "for the name of a variable"),
+        ("m.lp", "Minimize\n x + y\nGeneral\n x, y\nEnd", "takes 'x,' for the name"),
+        ("m.mps", MPS.replace("RHS       cap", "RHS       cup"), '"cup" .* not defined'),
+        ("m.mps", MPS.replace("ROWS\n", "OBJNAME\n OBJ\nROWS\n N  first\n"), "OBJNAME"),
         ("m.txt", "Minimize\n x\nEnd", "cannot read"),
         ("m.lp", "Minimize\n x + [ x^2 ] / 2\nEnd", "quadratic"),
     ],

@@ -23,6 +23,7 @@ PISINGER = "knapPI_1_3_1000_1\nn 3\nc 10\nz 46\ntime 0.00\n1,30,6,1\n2,14,5,0\n3
         CAMPING.replace("10", "1e1").replace("4.5", "+4.50"),
         '# camping\n10,,\ntent,6,30\n,,\nstove, 4.5, 14\n"sleeping bag","4","16.5"\n',
         "capacity;10\nValue ($);Item;Weight (kg)\n30;tent;6\n14;stove;4.5\n16.5;sleeping bag;4\n",
+        "sep=;\n10;;\ntent;6;30\nstove;4,5;14\nsleeping bag;4;16,5\n",
         CAMPING.replace("10\n", "name weight value\n") + "Capacity: 10",
         ",name,value,weight,capacity\n0,tent,30,6,10\n1,stove,14,4.5,\n2,sleeping bag,16.5,4,\n",
     ],

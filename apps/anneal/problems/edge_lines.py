@@ -134,7 +134,7 @@ def _without_attributes(lines: Lines, rows: list[list[str]]) -> tuple[list[str],
         if len(row) not in (2, 3) or not (row[0] and row[1]):
             lines.expected(line, EDGE, "" if line else "a title needs a #")
         names += row[:2]
-        weights.append(_weight(lines, line, row[2]) if row[2:] and row[2] else math.nan)
+        weights.append(_weight(lines, line, row[2]) if row[2:] else math.nan)
     return names, weights
 
 
@@ -171,8 +171,12 @@ def _has_titles(
 def _titled_cells(lines: Lines, rows: list[list[str]]) -> list[list[str]]:
     """The rows below the titles, as two nodes and perhaps a weight."""
     titles, *rest = rows
+    if not rest or len(titled_columns(rest[0]) or ()) == 3:
+        lines.refuse(0, "expected edges below these titles")
     filled = [column for column, title in enumerate(titles) if title]
     columns = titled_columns(titles) or filled[:2]
+    if len(columns) < 2 or not (titled_columns(titles) or all(titles[filled[0] :])):
+        lines.expected(0, "a title for each column")
     if others := [column for column in filled if column not in columns]:
         if len(filled) == 3 and len(columns) == 2:
             columns += others

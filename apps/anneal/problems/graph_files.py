@@ -7,6 +7,7 @@ from scipy import sparse
 
 from pebblpy import InputError
 from pebblpy.files import LARGEST_INSTANCE, PathLike, decoded, read_bytes
+from pebblpy.spreadsheets import as_typed
 
 from .dimacs_graphs import read_dimacs_graph
 from .edge_lists import read_edge_list
@@ -40,7 +41,7 @@ def _read(path: PathLike, header: bool | None, matrix: bool) -> Graph:
         return _from_adjacency(path, found)
     if graph := read_with_networkx(path, data):
         return graph
-    text = decoded(path, data)
+    text = as_typed(path, decoded(path, data))
     del data
     if found := market_matrix(path, text):
         return _from_adjacency(path, found)

@@ -167,7 +167,7 @@ def whole(word: str) -> int | None:
     return int(word.partition(".")[0]) if _WHOLE(word) else None
 
 
-_WHOLE = re.compile(r"[-+]?[0-9]{1,101}(?:\.0*)?").fullmatch
+_WHOLE = re.compile(r"[-+]?\d{1,101}(?:\.0*)?").fullmatch
 
 
 def is_rounded(word: str) -> bool:

@@ -55,9 +55,15 @@ def _titles(first: list[str], width: int, count: int) -> list[str]:
     size = count - 1
     if size < 2 or width not in (size, count) or len(first) not in (size, width):
         return []
-    are_names = number(first[0]) is None
-    are_positions = size > 2 and first == [str(column) for column in range(size)]
-    return first[-size:] if are_names or are_positions else []
+    titles = first[-size:]
+    if number(first[0]) is not None:  # pandas numbers the columns that have no names
+        return titles if size > 2 and first == [str(column) for column in range(size)] else []
+    if any(number(title) is None for title in titles):
+        return titles
+    # Numbers beside a damaged first cell are a row like the others.
+    numbers = as_labels(titles)
+    are_ids = _are_positions(titles) or (not first[0] and isinstance(numbers[0], int))
+    return titles if are_ids else []
 
 
 def _rows(lines: Lines, size: int, titles: list[str]) -> tuple[list[str], Floats]:

@@ -10,6 +10,7 @@ from scipy import sparse
 from pebblpy import InputError
 from pebblpy.files import LARGEST_INSTANCE, PathLike, decoded, read_bytes
 from pebblpy.input_memory import require_memory
+from pebblpy.spreadsheets import as_typed
 
 from ..core.model import Floats, bqm_from
 from . import dimod_files
@@ -32,7 +33,7 @@ def read_bqm(path: PathLike, matrix: bool = False) -> dimod.BQM:
         return dimod_files.from_binary(path, data)
     if found := binary_matrix(path, data):
         return _from_matrix(path, found, "BINARY")
-    text = decoded(path, data)
+    text = as_typed(path, decoded(path, data))
     del data
     if re.match(r"\s*\{", text):
         return dimod_files.from_json(path, text)
