@@ -4,8 +4,9 @@ Numbers are doubles, with NaN where they are missing. Anything else is a `Catego
 an ordered one of dates, durations, named levels, or integers that doubles would round.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import datetime, timedelta
+from functools import lru_cache
 from typing import Any, Literal, TypeAlias, TypeGuard
 
 import numpy as np
@@ -22,6 +23,8 @@ Values: TypeAlias = "Floats | pd.Categorical[Any]"
 Columns = Mapping[str, Values]
 
 _NUMBERS = ("floating", "integer", "mixed-integer-float", "decimal", "empty")
+SHARED_LEVELS = 20
+"""Columns of a wide table often have the same few levels, which pandas is slow to check."""
 EXACT_UP_TO = 2.0**53
 """Doubles hold every integer below this."""
 
@@ -51,7 +54,9 @@ def factorize(column: "pd.Series[Any]", use_na_sentinel: bool = True) -> tuple[I
 def times_in(column: "pd.Series[Any]") -> pd.DatetimeIndex | pd.TimedeltaIndex | None:
     """The column in microseconds, if its type is one of pandas' for dates or durations."""
     dtype = column.dtype
-    if isinstance(dtype, pd.CategoricalDtype):
+    if isinstance(dtype, pd.CategoricalDtype) and not pd.api.types.is_string_dtype(
+        dtype.categories
+    ):
         levels = times_in(pd.Series(dtype.categories))
         codes = column.cat.codes.to_numpy()
         return None if levels is None else type(levels)(levels.array.take(codes, allow_fill=True))
@@ -73,15 +78,14 @@ def date_text(moment: datetime) -> str:
 
 
 def duration_text(duration: timedelta) -> str:
-    """Such as ``3 days``, ``10:30:00`` or ``3 days 10:30:00``, which pandas reads back."""
-    if duration >= timedelta(0):
-        text = str(pd.Timedelta(duration)).removeprefix("0 days ").removesuffix(" 00:00:00")
-        return text.replace("days", "day") if duration.days == 1 else text
-    if not duration % timedelta(days=1):
-        return f"-{duration_text(-duration)}"
-    # In hours alone, since a sign before the days would not apply to the time.
-    hours, rest = divmod(-duration, timedelta(hours=1))
-    return f"-{hours:02}{duration_text(rest)[2:]}"
+    """Such as ``3 days``, ``10:30:00`` or ``9 days 10:30:00``, which pandas reads back."""
+    days, clock = divmod(abs(pd.Timedelta(duration)), pd.Timedelta(days=1))
+    sign, time = "-" * (duration < timedelta(0)), str(clock).removeprefix("0 days ")
+    if days and not clock:
+        return f"{sign}{days} day{'s' * (days > 1)}"
+    if sign or days < 4:  # a sign before the days would not apply to the time
+        return f"{sign}{24 * days + int(time[:2]):02}{time[2:]}"
+    return f"{days} days {time}"
 
 
 def as_doubles(column: "pd.Series[Any]") -> Floats:
@@ -98,11 +102,29 @@ def as_doubles(column: "pd.Series[Any]") -> Floats:
 def as_categories(column: "pd.Series[Any]") -> "pd.Categorical[Any]":
     """Its values as text: in the order of an ordered categorical, and otherwise sorted."""
     values = column.array
-    codes, levels = (values.codes, values.categories) if is_ordered(values) else factorize(column)
+    if is_ordered(values):
+        codes, levels = values.codes, values.categories
+    elif isinstance(values, pd.Categorical):
+        seen = np.bincount(values.codes + np.intp(1), minlength=len(values.categories) + 1)[1:] > 0
+        codes, levels = np.append(seen.cumsum() - 1, -1)[values.codes], values.categories[seen]
+    else:
+        codes, levels = factorize(column)
     texts = np.array(list(map(_level_text, levels)), dtype=object)
     merged, names = pd.factorize(texts, sort=not is_ordered(values))
-    codes = np.append(merged, -1)[codes]
-    return pd.Categorical.from_codes(codes, pd.Index(names), is_ordered(values), validate=False)
+    return categorical(np.append(merged, -1)[codes], names.tolist(), is_ordered(values))
+
+
+def categorical(codes: Any, levels: Sequence[str], ordered: bool = False) -> "pd.Categorical[Any]":
+    """The level at each code, and a missing value for -1."""
+    make = _shared_dtype if len(levels) <= SHARED_LEVELS else _dtype
+    return pd.Categorical.from_codes(codes, dtype=make(tuple(levels), ordered), validate=False)
+
+
+def _dtype(levels: tuple[str, ...], ordered: bool) -> pd.CategoricalDtype:
+    return pd.CategoricalDtype(pd.Index(list(levels), dtype=str), ordered)
+
+
+_shared_dtype = lru_cache(_dtype)
 
 
 def _level_text(level: Any) -> str:

@@ -29,8 +29,8 @@ def round_between(low: Any, high: Any) -> Threshold:
     middle = first + (last - first) // 2
     floors = _floors(middle)
     candidates = (each.astype(first.dtype) for floor in floors for each in (floor, floor + 1))
-    roundest = next(each for each in candidates if first <= each < last)
-    return pd.Timestamp(roundest) if isinstance(low, pd.Timestamp) else pd.Timedelta(roundest)
+    roundest: Threshold = type(low)(next(each for each in candidates if first <= each < last))
+    return roundest
 
 
 def fineness(threshold: Any) -> int:

@@ -17,9 +17,9 @@ from .columns import (
     times_in,
 )
 from .profiles import Profile, in_utc
-from .tables.column import SAMPLE, Column
+from .tables.column import Column, time_kind_of
 from .tables.dates import middle_year
-from .tables.notation import Notation
+from .tables.notation import GAPS_AMONG_NUMBERS, Notation
 from .tables.origin import Style
 from .tables.reading import Reading
 
@@ -48,12 +48,13 @@ def _typed(series: "pd.Series[Any]") -> tuple[Profile, Values]:
     if times_in(series) is not None:
         return _timed(column)
     values = as_categories(series)
-    sample = pd.Series(values.categories[:: len(values.categories) // SAMPLE + 1], dtype=object)
-    is_declared = isinstance(series.dtype, pd.CategoricalDtype)
-    if not is_declared and Column(sample, Notation()).time_kind and column.time_kind:
-        return _timed(column)
+    levels = tuple(values.categories.tolist())
+    if not isinstance(series.dtype, pd.CategoricalDtype):
+        cells = (level.strip() for level in levels)
+        if time_kind_of([cell for cell in cells if cell not in GAPS_AMONG_NUMBERS]):
+            return _timed(column)
     kind: Kind = "ordered" if is_ordered(values) else "category"
-    return Profile(kind, levels=tuple(values.categories)), values
+    return Profile(kind, levels=levels), values
 
 
 def _timed(column: Column) -> tuple[Profile, Values]:

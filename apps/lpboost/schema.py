@@ -140,7 +140,9 @@ def _columns(
         raise InputError(f"no column is named {', '.join(map(repr, absent))}")
     if repeated := [name for name in wanted if counts[name] > 1]:
         raise InputError(f"several columns are named {repeated[0]!r}")
-    return ((name, frame.iloc[:, places[name]]) for name in wanted)
+    is_all = list(wanted) == names
+    chosen = frame if is_all else frame.iloc[:, [places[name] for name in wanted]]
+    return ((str(name), series) for name, series in chosen.items())
 
 
 def _own_labels(classes: ArrayLike) -> tuple[Label, ...]:

@@ -187,6 +187,23 @@ def test_durations_are_ordered(read, spell):
     assert rules_of(cells, hours > 48) == rules_of(in_file, hours > 48) == ["x > 2 days"]
 
 
+def test_minutes_and_seconds_beside_longer_times_are_not_taken_for_hours(read):
+    with refused("line 2, column 'x'", "'59:30' could start with hours or with minutes"):
+        read(column("59:30", "1:02:11")).frame  # noqa: B018
+
+
+@pytest.mark.parametrize("period", ["W", "M", "Q", "Y"])
+def test_periods_are_read_back_from_a_file(read, period):
+    frame = DAYS.dt.to_period(period).to_frame("x")
+    late = frame["x"] > frame["x"].min()
+    table = read(frame.assign(z=1).to_csv(index=False))
+    assert predict(model_of(frame, late), table).labels == list(map(str, late))
+
+
+def test_eight_digits_are_a_date_if_they_are_text():
+    assert rules_of(DAYS.dt.strftime("%Y%m%d")) == ["x > 2020-03-01"]
+
+
 def test_times_of_day_are_ordered():
     times = pd.Series(pd.date_range("2020-01-01 00:20", periods=24, freq="h"))
     for spelled in (times.dt.time, times.dt.strftime("%I:%M %p")):

@@ -35,7 +35,9 @@ class Cells:
     @classmethod
     def of(cls, values: pd.Series) -> "Cells":
         codes, distinct = factorize(values, use_na_sentinel=False)
-        merged, spellings = pd.factorize(np.array(list(map(spelling, distinct)), dtype=object))
+        merged, spellings = pd.factorize(
+            np.array(list(map(spelling, distinct.tolist())), dtype=object)
+        )
         return cls(list(spellings), merged[codes])
 
     def as_categories(self) -> "pd.Categorical[Any]":

@@ -1,7 +1,7 @@
 """One column of a table: which kind it is, and its values as that kind."""
 
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -23,7 +23,7 @@ from ..columns import (
 from .cells import Cells, evenly_spaced, lookalikes
 from .codes import is_meant_as_numbers
 from .dates import Dates, DoubtfulDateError, are_dates, read_dates
-from .durations import are_durations, read_durations
+from .durations import are_durations, doubtful_clock, read_durations
 from .levels import match_named_levels, relabelled
 from .notation import GAPS, GAPS_AMONG_NUMBERS, Notation, decimal_mark, infinity, is_number
 from .numbers import NAME_IT_MISSING, read_numbers
@@ -35,6 +35,7 @@ SAMPLE = 200
 """How many distinct cells show whether a column holds dates or durations."""
 OR_NAME_IT_TEXT = "if the column holds categories, name it with --text"
 
+_DIGIT = re.compile(r"\d")
 _INTEGER = re.compile(r"[+-]?\d{1,300}")
 
 
@@ -113,8 +114,7 @@ class Column:
             return "date" if isinstance(typed, pd.DatetimeIndex) else "duration"
         if self.parsed.dtype.kind not in "OU" or isinstance(self.parsed.dtype, pd.CategoricalDtype):
             return None
-        sample = self._present[:: len(self._present) // SAMPLE + 1]
-        return "date" if are_dates(sample) else "duration" if are_durations(sample) else None
+        return time_kind_of(self._present)
 
     def numbers(self) -> Floats:
         clean = self._clean_numbers
@@ -153,6 +153,9 @@ class Column:
     def durations(self) -> pd.TimedeltaIndex:
         values = times_in(self.parsed)
         if not isinstance(values, pd.TimedeltaIndex):
+            if cell := doubtful_clock(self._present):
+                cause = f"{cell!r} could start with hours or with minutes"
+                raise self.cells.error(cell, cause, "write hours, minutes and seconds in each cell")
             values = self._for_rows(read_durations(self._present), "a duration or a time of day")
         coded = read_durations(list(self.notation.missing))
         return pd.TimedeltaIndex(values.where(~values.isin(coded)))
@@ -166,7 +169,7 @@ class Column:
         levels = sorted({*meanings.values(), *known})
         if pair := lookalikes(levels):
             warn(f"{pair[0]!r} and {pair[1]!r} are taken as different values")
-        return relabelled(self.cells.as_categories(), meanings, levels)
+        return relabelled(self.cells, meanings, levels)
 
     @cached_property
     def _present(self) -> list[str]:
@@ -182,6 +185,8 @@ class Column:
 
     def _is_numeric(self, warn: Warn) -> bool:
         """Whether the column is meant as numbers, so that any other cell in it is a fault."""
+        if not _DIGIT.search("".join(self._present)) and not all(map(infinity, self._present)):
+            return False
         others = [cell for cell in self._present if not (is_number(cell) or infinity(cell))]
         if not others:
             return bool(self._present) and not self._holds_lists()
@@ -222,3 +227,11 @@ class Column:
                 coded = read_dates([code], self.notation.dates).values.tz_localize(None)
                 values = pd.DatetimeIndex(values.where(~values.tz_localize(None).isin(coded)))
         return values
+
+
+def time_kind_of(cells: Sequence[str]) -> Kind | None:
+    """Whether these distinct cells are meant as dates or as durations."""
+    sample = cells[:: len(cells) // SAMPLE + 1]
+    if not _DIGIT.search("".join(sample)):
+        return None
+    return "date" if are_dates(sample) else "duration" if are_durations(sample) else None

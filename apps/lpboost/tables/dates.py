@@ -41,6 +41,7 @@ _TIME = re.compile(
 )
 _ORNAMENT = re.compile(
     r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? +|(?<=\d)(?:st|nd|rd|th)\b(?: of)?"
+    r"|(?<=-\d\d)/\d{4}-\d\d-\d\d$"  # the end of a period
 )
 _ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d{1,6})?)?(Z|[+-]\d\d:?\d\d)?)?")
 _OFFSETS = {
@@ -100,7 +101,7 @@ class DoubtfulDateError(ValueError):
 
 def are_dates(cells: Sequence[str]) -> bool:
     """Whether most of these distinct cells are dates, so that any other is a fault."""
-    days = [day for cell in cells if (day := _split(cell)[0]) and not cell.isdigit()]
+    days = [day for cell in cells if (day := _split(cell)[0])]
     if 2 * len(days) <= len(cells):
         return False
     formats = (*_PLAIN_FORMATS, *(each for formats in _FORMATS.values() for each in formats))
@@ -111,6 +112,8 @@ def are_dates(cells: Sequence[str]) -> bool:
 
 def read_dates(cells: Sequence[str], style: DateStyle) -> Dates:
     """Read distinct cells, all in one order of day and month."""
+    if all(re.fullmatch(_YEAR, cell) for cell in cells):
+        return Dates(_from_iso(cells, has_offsets=False))
     if all(matches := list(map(_ISO.fullmatch, cells))):
         return Dates(_from_iso(cells, any(match and match[1] for match in matches)))
     days, times, offsets = zip(*map(_split, cells), strict=True)

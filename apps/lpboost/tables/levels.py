@@ -6,9 +6,11 @@ from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
-from .cells import evenly_spaced, spelling
+from ..columns import categorical
+from .cells import Cells, evenly_spaced, spelling
 
 _TRUTHS = {
     **dict.fromkeys(["true", "t", "yes", "y", "1"], "True"),
@@ -40,15 +42,16 @@ def match_named_levels(cells: Collection[str], levels: Collection[str]) -> dict[
 
 
 def relabelled(
-    given: "pd.Categorical[Any]",
+    given: "Cells | pd.Categorical[Any]",
     meanings: Mapping[str, str],
     levels: Sequence[str],
     ordered: bool = False,
 ) -> "pd.Categorical[Any]":
     """The level that each row means. It is missing where there is none among `levels`."""
-    meant = pd.Index([*map(meanings.get, given.categories), None], dtype=object)
-    codes = pd.Index(list(levels), dtype=object).get_indexer(meant)[given.codes]
-    return pd.Categorical.from_codes(codes, pd.Index(levels, dtype=str), ordered, validate=False)
+    places = {level: place for place, level in enumerate(levels)}
+    cells = given.spellings if isinstance(given, Cells) else given.categories.tolist()
+    codes = [places.get(meanings[cell], -1) if cell in meanings else -1 for cell in cells]
+    return categorical(np.array([*codes, -1])[given.codes], levels, ordered)
 
 
 def _match(

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import islice
+from itertools import zip_longest
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,7 +27,7 @@ _NUMBER = {
 }
 _FOR_PYTHON = {mark: str.maketrans(mark, ".", groupers) for mark, groupers in _GROUPERS.items()}
 _UNIT_SIGN = re.compile(rf"^([+-]?)[{UNIT_SIGNS}]\s?|\s?[{UNIT_SIGNS}]$")
-_PLAIN_NUMBERS = re.compile(r"(?:-?\d++(?:\.\d++)?+(?:[eE][+-]\d++)?+\n)++")
+_PLAIN_NUMBERS = re.compile(r"(?:-?\d++(?:[.,]\d++)?+(?:[eE][+-]\d++)?+\n)++")
 _TWO_GROUPS = {".": re.compile(r",\d{3},"), ",": re.compile(r"\.\d{3}\.")}
 """How a whole number shows the decimal mark: by using the other one twice."""
 _CODE_WITH_AN_E = re.compile(r"\d{3,}[eE]\d{2,}|\d{2,}[eE]\d{3,}")
@@ -104,10 +104,13 @@ def mostly_numbers(cells: Collection[str]) -> bool:
 def decimal_mark(columns: Iterable[Collection[str]]) -> str | None:
     """The mark shown by cells such as `1,5` and `1,234.5`, which can be read in only one way."""
     columns = list(columns)
-    commas = sum(1 for _ in _showing(",", columns))
-    # Points need only be counted until they have won, which in most files is at once.
-    points = sum(1 for _ in islice(_showing(".", columns), max(commas, 1)))
-    return "," if commas > points else "." if points else None
+    # The votes are counted in pairs until one mark runs out, which in most files is at once.
+    mark = None
+    for point, comma in zip_longest(_showing(".", columns), _showing(",", columns)):
+        mark = "." if point else ","
+        if not (point and comma):
+            break
+    return mark
 
 
 def shows_points(columns: Iterable[Collection[str]]) -> bool:

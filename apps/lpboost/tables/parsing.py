@@ -13,6 +13,7 @@ import pandas as pd
 from .column import Column
 from .notation import GAPS_AMONG_NUMBERS, Notation, all_numbers, decimal_mark, shows_points
 from .reading import Reading
+from .records import HEAD_ROWS
 
 NO_DECIMAL_MARK = "\a"
 """With this, pandas leaves any cell that has a point or a comma as text."""
@@ -24,14 +25,14 @@ def parse_columns(
     """A column for each of `samples`, which hold the cells of the first rows."""
     decimal = reading.decimal or _shared_decimal_mark(samples, separator)
     notation = Notation(frozenset(reading.missing), decimal, separator, separator == ";")
-    gaps = GAPS_AMONG_NUMBERS | notation.missing
+    markers = GAPS_AMONG_NUMBERS | notation.missing
     positions = range(len(samples))
     numeric = {at for at in positions if all_numbers(set(samples[at]) - notation.missing)}
     read = partial(_read, body, separator)
     parsed = read(
         usecols=positions,
         dtype={at: object for at in positions if at not in numeric},
-        na_values=dict.fromkeys(numeric, gaps),
+        na_values={at: _expected(markers, samples[at]) for at in numeric},
         decimal=decimal or (NO_DECIMAL_MARK if notation.doubts_points else "."),
     )
 
@@ -51,6 +52,11 @@ def parse_columns(
         Column(parsed[at], notation, partial(reread, at) if at in numeric else None)
         for at in positions
     ]
+
+
+def _expected(markers: frozenset[str], sample: Collection[str]) -> frozenset[str]:
+    """Only those that occur, if the sample is the whole column: pandas takes its time over each."""
+    return markers.intersection(sample) if len(sample) < HEAD_ROWS / 2 else markers
 
 
 def _shared_decimal_mark(samples: Sequence[Collection[str]], separator: str) -> str | None:
