@@ -1,7 +1,8 @@
 """Nodes and solutions as bytes, for the wire and the disk. Decoding runs no code from the data.
 
 The format is MessagePack. A value of a type that it lacks is an array whose first item is an
-extension, naming the function that rebuilds the value from the other items.
+extension, naming the function that rebuilds the value from the other items. A value that is nested
+too deeply for MessagePack is written flat, as the steps that build it.
 """
 
 import dataclasses
@@ -17,6 +18,7 @@ from typing import Any
 import msgpack
 
 from .errors import ProblemError
+from .nesting import Parts, at_any_depth, parts_of, post_order
 
 
 class _Tag(IntEnum):  # checkpoints hold these numbers
@@ -36,15 +38,22 @@ class _Tag(IntEnum):  # checkpoints hold these numbers
     DEQUE = 14
     ORDERED_DICT = 15
     DEFAULT_DICT = 16
+    DEEP = 17
 
 
 _MARK = {tag: msgpack.ExtType(int(tag), b"") for tag in _Tag}
+_ATOMS = frozenset({int, str, bytes, bool, type(None)})
+_LEAVES = _ATOMS | {float, bytearray, memoryview, msgpack.ExtType}
 _FACTORIES = (None, int, float, list, set, dict, tuple, str, bool)
 
 
 def encode(value: Any) -> bytes:
-    encoded: bytes = msgpack.packb(value, default=_flatten, strict_types=True)
-    return encoded
+    try:
+        return _packed(value)
+    except (ValueError, RecursionError) as error:
+        if "recursion" not in str(error):
+            raise
+    return _packed(_as_steps(value))
 
 
 def decode(data: bytes) -> Any:
@@ -53,7 +62,47 @@ def decode(data: bytes) -> Any:
 
 def content(value: Any) -> bytes:
     """Bytes that are the same for equal values, in every process. They cannot be decoded."""
-    return encode(_canonical(value))
+    return encode(at_any_depth(_canonical, value))
+
+
+def _packed(value: Any) -> bytes:
+    packed: bytes = msgpack.packb(value, default=_flatten, strict_types=True)
+    return packed
+
+
+def _as_steps(value: Any) -> list[Any]:
+    """The steps, and then the leaves. A step takes the next leaf if it is None, and otherwise
+    gathers the latest n values into an array, or the latest -1 - n into a map.
+    """
+    steps: list[int | None] = []
+    leaves = []
+    for part, parts in post_order(value, _packed_parts):
+        if parts is None:
+            leaves.append(part)
+            steps.append(None)
+        else:
+            steps.append(-1 - len(parts) if type(part) is dict else len(parts))
+    return [_MARK[_Tag.DEEP], steps, *leaves]
+
+
+def _packed_parts(value: Any) -> Parts:
+    if type(value) in _LEAVES:
+        return None
+    return parts_of(value) if type(value) in (list, dict) else _flatten(value)
+
+
+def _from_steps(items: list[Any]) -> Any:
+    leaves = iter(items[1:])
+    values: list[Any] = []
+    for step in items[0]:
+        if step is None:
+            values.append(next(leaves))
+            continue
+        first = len(values) - max(step, -1 - step)
+        parts = values[first:]
+        built = _rebuild(parts) if step >= 0 else dict(zip(parts[::2], parts[1::2], strict=True))
+        values[first:] = [built]
+    return values[0]
 
 
 def _flatten(value: Any) -> list[Any]:
@@ -175,6 +224,7 @@ _BUILDERS: dict[int, _Builder] = {
     _Tag.ORDERED_DICT: _Builder(lambda items: OrderedDict(items[0])),
     _Tag.DEFAULT_DICT: _Builder(lambda items: defaultdict(_FACTORIES[items[0]], items[1])),
     _Tag.DEQUE: _Builder(lambda items: deque(*items)),
+    _Tag.DEEP: _Builder(_from_steps),
 }
 
 
@@ -188,26 +238,24 @@ def _rebuild(items: list[Any]) -> Any:
     return items
 
 
-_ATOMS = frozenset({int, str, bytes, bool, type(None)})
-
-
-def _canonical(value: Any) -> Any:
+def _canonical(value: Any, known: dict[int, Any]) -> Any:
     """The value without what equal values may differ in: order, and types of number."""
     if type(value) in _ATOMS:
         return value
+    if known and id(value) in known:
+        return known[id(value)]
     if _numpy_tag(value) is _Tag.SCALAR:
-        return _canonical(value.item())
+        return _canonical(value.item(), {})
     if isinstance(value, float):
         return int(value) if value.is_integer() else value
     if isinstance(value, tuple | list):
-        return [item if type(item) in _ATOMS else _canonical(item) for item in value]
-    if isinstance(value, set | frozenset):
-        return sorted(map(content, value))
-    if isinstance(value, dict):
-        return sorted(map(content, value.items()))
+        return [item if type(item) in _ATOMS else _canonical(item, known) for item in value]
+    if isinstance(value, set | frozenset | dict):
+        items = value.items() if isinstance(value, dict) else value
+        return sorted([encode(_canonical(item, known)) for item in items])
     if _numpy_tag(value) is _Tag.ARRAY and value.dtype.kind == "f":
         return value + 0.0  # turns -0.0 into 0.0
     if dataclasses.is_dataclass(value):
         compared = [field.name for field in dataclasses.fields(value) if field.compare]
-        return [_canonical(getattr(value, name)) for name in compared]
+        return [_canonical(getattr(value, name), known) for name in compared]
     return value

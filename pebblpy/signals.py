@@ -1,4 +1,4 @@
-"""Turns SIGUSR1, SIGTERM and Ctrl-C into a request to stop well."""
+"""Turns SIGUSR1, SIGTERM, SIGHUP and Ctrl-C into a request to stop well."""
 
 import signal
 import threading
@@ -8,7 +8,7 @@ from types import FrameType
 
 from .transport.launcher import under_launcher
 
-_NAMES = ("SIGINT", "SIGTERM", "SIGUSR1")
+_NAMES = ("SIGINT", "SIGTERM", "SIGUSR1", "SIGHUP")
 _received: list[int] = []
 
 
@@ -28,14 +28,21 @@ def catch_signals() -> Iterator[None]:
     if not in_main_thread or signal.getsignal(signal.SIGTERM) is _note:
         yield
         return
-    numbers = [getattr(signal, name) for name in _NAMES if hasattr(signal, name)]
-    previous = {number: signal.signal(number, _note) for number in numbers}
+    previous = {number: signal.signal(number, _note) for number in _stopping_signals()}
     try:
         yield
     finally:
         for number, handler in previous.items():
             signal.signal(number, signal.SIG_DFL if handler is None else handler)
         _received.clear()
+
+
+def _stopping_signals() -> Iterator[int]:
+    for name in _NAMES:
+        if not (number := getattr(signal, name, None)):
+            continue
+        if name != "SIGHUP" or signal.getsignal(number) != signal.SIG_IGN:  # as nohup leaves it
+            yield number
 
 
 def _note(number: int, _: FrameType | None) -> None:

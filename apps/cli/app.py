@@ -21,6 +21,7 @@ from .fit import fit
 from .predict import predict
 from .simulate import simulate
 from .solve import solve
+from .streams import outlast_readers
 from .tts import tts
 
 BAD_INPUT = 2
@@ -48,6 +49,7 @@ app.command()(doctor)
 
 
 def main() -> None:
+    outlast_readers()
     gc.set_threshold(ALLOCATIONS_BETWEEN_COLLECTIONS)
     atexit.register(gc.freeze)  # spares a last, long pass over them
     limit_library_threads()  # the search brings its own workers

@@ -15,6 +15,7 @@ import typer
 
 import pebblpy
 from pebblpy.files import check_writable, write_text
+from pebblpy.nesting import at_any_depth
 
 from .display import Display
 
@@ -102,11 +103,43 @@ def save(path: Path, text: str) -> bool:
 
 def to_json(value: Any) -> str:
     """Strict JSON, with null for a number that is not finite."""
-    return json.dumps(plain_data(value), allow_nan=False)
+    plain = plain_data(value)
+    try:
+        return json.dumps(plain, allow_nan=False)
+    except RecursionError:
+        return "".join(_json_pieces(plain))
+
+
+def _json_pieces(plain: Any) -> Iterator[str]:
+    """What `json.dumps` would give, at any depth. Text that waits on the stack is in a tuple."""
+    waiting = [plain]
+    while waiting:
+        value = waiting.pop()
+        if isinstance(value, tuple):
+            yield value[0]
+        elif isinstance(value, list | dict):
+            is_list = isinstance(value, list)
+            yield "[" if is_list else "{"
+            waiting.append(("]" if is_list else "}",))
+            for place, item in reversed(list(enumerate(value))):
+                comma = ", " if place else ""
+                waiting += (
+                    [item, (comma,)]
+                    if is_list
+                    else [value[item], (f"{comma}{json.dumps(item)}: ",)]
+                )
+        else:
+            yield json.dumps(value)
 
 
 def plain_data(value: Any) -> Any:
     """The value in the types that JSON has."""
+    return at_any_depth(_plain, value)
+
+
+def _plain(value: Any, known: dict[int, Any]) -> Any:
+    if known and id(value) in known:
+        return known[id(value)]
     if hasattr(value, "tolist"):
         value = value.tolist()
     if value is None or isinstance(value, str | int):
@@ -116,9 +149,10 @@ def plain_data(value: Any) -> Any:
     if dataclasses.is_dataclass(value):
         value = {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
     if isinstance(value, dict):
-        return {str(key): plain_data(item) for key, item in value.items()}
+        return {str(key): _plain(item, known) for key, item in value.items()}
     if isinstance(value, set | frozenset):
-        return sorted(map(plain_data, value), key=lambda item: (len(str(item)), str(item)))
+        items = [_plain(item, known) for item in value]
+        return sorted(items, key=lambda item: (len(str(item)), str(item)))
     if isinstance(value, list | tuple):
-        return [plain_data(item) for item in value]
+        return [_plain(item, known) for item in value]
     return str(value)

@@ -35,7 +35,7 @@ def flip(core: Core, node: Words, item: int) -> None:
     node[ROOM] -= core.flip_weights[item]
     node[VALUE] += core.flip_values[item]
     node[COUNT] += core.flip_counts[item]
-    node[TAKEN + (item >> 6)] ^= 1 << (item & 63)
+    node[TAKEN + (item >> 6)] ^= np.int64(1) << (item & 63)
 
 
 @kernel(allocates=False)

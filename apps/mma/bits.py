@@ -26,13 +26,19 @@ def words_for(bits: int) -> int:
 
 
 @inlined
+def single_bit(position: int) -> int:
+    """Its bit within its word. Run as Python, a plain 1 would take the width of `position`."""
+    return int(np.int64(1) << (position & 63))
+
+
+@inlined
 def has(words: Words, bit: int) -> int:
     return int(words[np.uint64(bit >> 6)] >> (bit & 63) & 1)
 
 
 @inlined
 def toggle(words: Words, bit: int) -> None:
-    words[np.uint64(bit >> 6)] ^= 1 << (bit & 63)
+    words[np.uint64(bit >> 6)] ^= single_bit(bit)
 
 
 @inlined

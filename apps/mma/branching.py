@@ -4,7 +4,7 @@ import numpy as np
 
 from pebblpy.compiled import Words
 
-from .bits import has, inlined, toggle
+from .bits import has, inlined, single_bit, toggle
 from .frames import Frame
 from .workspace import Workspace, sets_of
 
@@ -39,7 +39,7 @@ def impose(work: Workspace, child: Words, frame: Frame, position: int) -> int:
     if holder >= 0:
         toggle(imposed, holder)
     toggle(imposed, work.column_at[position])
-    weights, violated, bit = frame.table[0], frame.table[1 + (position >> 6)], 1 << (position & 63)
+    weights, violated, bit = frame.table[0], frame.table[1 + (position >> 6)], single_bit(position)
     value = frame.base
     for row in range(frame.weighted):
         value += 0 if violated[row] & bit else weights[row]
@@ -55,7 +55,7 @@ def forbid(work: Workspace, node: Words, frame: Frame, position: int, live: int)
     """
     toggle(sets_of(node).forbidden, work.column_at[position])
     implying, table = work.sets[0], frame.table
-    violated, bit = table[1 + (position >> 6)], 1 << (position & 63)
+    violated, bit = table[1 + (position >> 6)], single_bit(position)
     for line in range(1, len(table)):
         others, common = table[line], 0 if work.limited else -1
         for row in range(len(violated) if common else 0):

@@ -6,7 +6,7 @@ import numpy as np
 
 from pebblpy.compiled import Words, kernel, shift_right
 
-from .bits import HASH_FACTOR, has, inlined, inner, toggle
+from .bits import HASH_FACTOR, has, inlined, inner, single_bit, toggle
 
 FREE, IN, COMPLEMENTED, EXCLUDED = range(4)
 NO_SPLIT = 1 << 62
@@ -118,7 +118,7 @@ def _split_by_sign(classes: Classes) -> tuple[int, int, Words, Words]:
 @inlined
 def _weigh_ones(classes: Classes, feature: int) -> tuple[int, int, int]:
     """How many classes have the feature, and their positive and negative weight."""
-    patterns, bit = classes.patterns[feature >> 6], 1 << (feature & 63)
+    patterns, bit = classes.patterns[feature >> 6], single_bit(feature)
     ones = positive = net = 0
     for index in range(len(classes.net)):
         weight = classes.net[index] if patterns[index] & bit else 0
@@ -130,7 +130,7 @@ def _weigh_ones(classes: Classes, feature: int) -> tuple[int, int, int]:
 @inner
 def _cancelled(classes: Classes, positives: Words, sieve: Words, feature: int) -> int:
     """The weight that cancels when the classes that differ only in this feature merge."""
-    change, cancelled = _digest(1 << (feature & 63), feature >> 6), 0
+    change, cancelled = _digest(single_bit(feature), feature >> 6), 0
     for index in positives:
         digest = classes.digests[np.uint64(index)] ^ change
         if has(sieve, _spread(digest, 64 * len(sieve))):  # few classes have a twin
@@ -143,7 +143,7 @@ def _cancelled(classes: Classes, positives: Words, sieve: Words, feature: int) -
 @inlined
 def _digest(bits: int, word: int) -> int:
     """Linear over exclusive or, so that flipping a feature changes every digest alike."""
-    turn = 1 + word % 63
+    turn = np.int64(1 + word % 63)
     for _ in range(2):
         bits = bits << turn | shift_right(bits, 64 - turn)
         bits ^= bits << 13

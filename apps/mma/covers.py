@@ -9,7 +9,7 @@ import numpy as np
 from pebblpy.checks import check_whole
 from pebblpy.compiled import Words, kernel
 
-from .bits import narrows_to, words_for
+from .bits import narrows_to, single_bit, words_for
 from .canonical import exclude, intersection
 from .instance import Instance
 from .monomial import Monomial
@@ -145,5 +145,5 @@ def _mark_violations(satisfying: Words, table: Words) -> None:
             violating = ~satisfying[column, word]
             line = table[1 + (column >> 6), 64 * word : 64 * word + 64]
             for row in range(len(line)):
-                if violating & (1 << row):
-                    line[row] |= 1 << (column & 63)
+                if violating & single_bit(row):
+                    line[row] |= single_bit(column)

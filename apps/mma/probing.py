@@ -10,7 +10,18 @@ import numpy as np
 
 from pebblpy.compiled import Words, lowest_bit
 
-from .bits import Indices, copy, has, inlined, members, size, toggle, total, weigh_columns
+from .bits import (
+    Indices,
+    copy,
+    has,
+    inlined,
+    members,
+    single_bit,
+    size,
+    toggle,
+    total,
+    weigh_columns,
+)
 from .frames import Frame
 from .workspace import Workspace, sets_of
 
@@ -172,7 +183,7 @@ def probe_child(
     for index in range(live):
         other = work.live[index]
         column = work.column_at[other]
-        candidates[column >> 6] |= has(allowed, other) << (column & 63)
+        candidates[column >> 6] |= np.int64(has(allowed, other)) << (column & 63)
     return floor + slack
 
 
@@ -181,7 +192,7 @@ def _stay_covered(
     table: Words, residual: Words, rows: Indices, position: int, staying: Indices
 ) -> tuple[int, int]:
     """List the rows that do not violate a position. Returns their number and their weight."""
-    violated, bit = table[1 + (position >> 6)], 1 << (position & 63)
+    violated, bit = table[1 + (position >> 6)], single_bit(position)
     count, weight = np.uint64(0), 0
     for index in range(len(rows)):
         staying[count] = row = rows[index]

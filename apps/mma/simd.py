@@ -2,11 +2,12 @@
 
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.extending import models, register_model
 
-from pebblpy.compiled import llvm_operation
+from pebblpy.compiled import Words, llvm_operation
 
 LANES = 32
 
@@ -36,7 +37,20 @@ def _lanes_at(builder: Any, array: Any, index: Any, element: Any) -> Any:
     return builder.bitcast(builder.gep(array, [index]), ir.VectorType(element, LANES).as_pointer())
 
 
-@llvm_operation(types.int64)
+def _python_supersets(words: Words, start: int, subset: int) -> np.int64:
+    complete = np.flatnonzero(~words[start : start + LANES] & subset == 0)
+    return np.int64((1 << complete).sum())
+
+
+def _python_add_where(sums: Words, bits: int, amount: int) -> Words:
+    return sums + (bits >> np.arange(LANES) & 1) * amount
+
+
+def _python_store_sums(sums: Words, shift: int, totals: Words, start: int) -> None:
+    totals[start : start + LANES] = sums << shift
+
+
+@llvm_operation(types.int64, python=_python_supersets)
 def supersets(builder: Any, words: Any, start: Any, subset: Any) -> Any:
     """A bit for each of `LANES` words from `start` on, set if it has every bit of `subset`."""
     block = builder.load(_lanes_at(builder, words, start, I64), align=8)
@@ -45,12 +59,12 @@ def supersets(builder: Any, words: Any, start: Any, subset: Any) -> Any:
     return builder.zext(builder.bitcast(complete, ir.IntType(LANES)), I64)
 
 
-@llvm_operation(_SUMS)
+@llvm_operation(_SUMS, python=lambda: np.zeros(LANES, np.int64))
 def zero_sums(builder: Any) -> Any:
     return ir.VectorType(I32, LANES)(None)
 
 
-@llvm_operation(_SUMS)
+@llvm_operation(_SUMS, python=_python_add_where)
 def add_where(builder: Any, sums: Any, bits: Any, amount: Any) -> Any:
     """Add an amount to the sums that the low bits of a word select."""
     own_bit = sums.type([I32(1 << lane) for lane in range(LANES)])
@@ -59,7 +73,7 @@ def add_where(builder: Any, sums: Any, bits: Any, amount: Any) -> Any:
     return builder.add(sums, builder.and_(mask, _splat(builder, builder.trunc(amount, I32))))
 
 
-@llvm_operation(types.none)
+@llvm_operation(types.none, python=_python_store_sums)
 def store_sums(builder: Any, sums: Any, shift: Any, totals: Any, start: Any) -> None:
     """Write the sums, shifted left, to `LANES` 64-bit totals from `start` on."""
     wide = builder.shl(builder.sext(sums, ir.VectorType(I64, LANES)), _splat(builder, shift))

@@ -9,7 +9,7 @@ import numpy as np
 
 from pebblpy.compiled import Words, lowest_bit, popcount, shift_right
 
-from .bits import HASH_FACTOR, Indices, inlined, inner
+from .bits import HASH_FACTOR, Indices, inlined, inner, single_bit
 
 
 @inner
@@ -21,7 +21,7 @@ def locate(subset: Words, columns: Words, positions: Words) -> None:
         bits = subset[word] & columns[word]
         while bits:
             position = before + popcount(columns[word] & ((1 << lowest_bit(bits)) - 1))
-            positions[np.uint64(position >> 6)] |= 1 << (position & 63)
+            positions[np.uint64(position >> 6)] |= single_bit(position)
             bits &= bits - 1
         before += popcount(columns[word])
 

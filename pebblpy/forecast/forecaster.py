@@ -100,6 +100,10 @@ class Forecaster:
             with rank.forecasting(), speaking_for(rank.context_with(self._repository)):
                 self._work(self._probing, rank.seconds + min(credit, SLICE_SECONDS))
 
+    def close(self) -> None:
+        """Drop the probe under way, which refers back to this and would keep its workspace."""
+        self._probing = None
+
     def _speed(self) -> float:
         """One worker's nodes a second."""
         return self._outlook.speed(self._now) / len(self._rank.post.layout.seats)

@@ -12,6 +12,7 @@ from ..result import Result, Statistics
 from ..search.proof import final_status
 from ..search.start import checked_start
 from .monitor import Monitor
+from .outcome import Outcome, packed_error
 from .rendezvous import Census, Survey
 from .termination import Finish, Resume, Stock, TakeStock, Tally, drain
 from .waves import Script
@@ -29,7 +30,7 @@ class Leader:
     def __init__(self, rank: "Rank") -> None:
         self._rank = rank
         self._script = self._lead()
-        self._monitor = Monitor(rank.repository, rank.options)
+        self._monitor = Monitor(rank.repository, rank.options, rank.stop)
         self._checkpoint: SearchCheckpoint | None = None
         self._forecaster: Forecaster | None = None
         self._resumed_nodes = 0
@@ -53,8 +54,11 @@ class Leader:
         return changed
 
     def close(self) -> None:
-        """Let go of the checkpoint folder, however the search has ended."""
+        """Let go of the checkpoint folder and the probes, however the search has ended."""
         self._script.close()
+        self._monitor.error = None
+        if self._forecaster:
+            self._forecaster.close()
 
     def patience(self) -> float:
         if self._rank.waves.under_way:
@@ -63,18 +67,18 @@ class Leader:
         return next_duty - self._rank.seconds
 
     def _lead(self) -> Script[None]:
-        outcome: Result[Any] | InputError
         with ExitStack() as cleanup:
             try:
                 start = checked_start(self._rank.problem, self._rank.options.start)
                 resumed = yield from self._open_checkpoint(cleanup)
             except InputError as error:
                 yield from drain()
-                outcome = error
+                outcome = Outcome(None, error)
             else:
                 yield from self._start(start, resumed)
                 outcome = yield from self._search()
-        yield Finish(outcome)
+        self._rank.outcome = outcome  # here the error keeps its traceback
+        yield Finish(outcome.result, packed_error(outcome.error))
 
     def _open_checkpoint(self, cleanup: ExitStack) -> Script[bool]:
         """Returns whether the search goes on from a checkpoint."""
@@ -111,7 +115,7 @@ class Leader:
         )
         return self._must_pause()
 
-    def _search(self) -> Script[Result[Any] | InputError]:
+    def _search(self) -> Script[Outcome]:
         rank = self._rank
         if rank.options.progress and rank.options.forecast_share:
             self._forecaster = Forecaster(rank, self._resumed_nodes)
@@ -127,11 +131,12 @@ class Leader:
                 try:
                     yield from self._checkpoint.save(nodes, trial)
                 except InputError as error:
-                    return error
+                    return Outcome(None, error)
                 self._saved_before = True
                 self._save_at = rank.seconds + rank.options.checkpoint_every
             if last:
-                return self._result(tally, (yield TakeStock()))
+                result = self._result(tally, (yield TakeStock()))
+                return Outcome(result, self._monitor.error)
 
     def _balance(self) -> Script[None]:
         """Survey and balance the clusters until the work seems done or something else is due."""
@@ -170,12 +175,13 @@ class Leader:
         assert status
         bound = min(stock.open_bound, stock.forgone)
         nodes, seconds = self._resumed_nodes + tally.expanded, rank.seconds
-        history = self._monitor.close(seconds, nodes, tally.open_nodes, bound)
+        solutions = repository.solutions(stock.entries)
+        history = self._monitor.close(seconds, nodes, tally.open_nodes, bound, solutions)
         by_rank = tuple(sorted(stock.statistics, key=attrgetter("rank")))
         return Result(
             status=status,
             bound=history[-1].bound,
-            solutions=repository.solutions(stock.entries),
+            solutions=solutions,
             nodes=nodes,
             resumed_nodes=self._resumed_nodes,
             seconds=seconds,

@@ -46,6 +46,9 @@ class Post:
     def route(self, handlers: dict[type, Callable[[int, Any], None]]) -> None:
         self._handlers |= handlers
 
+    def close(self) -> None:
+        self._handlers.clear()
+
     def send(self, rank: int, message: Any) -> None:
         if rank == self.rank:
             self._to_self.append(message)

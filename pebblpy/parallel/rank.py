@@ -6,11 +6,10 @@ from contextlib import contextmanager
 from typing import Any, Literal
 
 from ..context import Context
-from ..errors import InputError
 from ..memory import MemoryGauge, Pressure
 from ..options import Options
 from ..problem import BaseProblem, DivisibleProblem
-from ..result import RankStatistics, Result, Status
+from ..result import RankStatistics, Status
 from ..search.choice import explorer_for
 from ..search.plain import PlainExplorer
 from ..search.repository import Repository
@@ -22,6 +21,7 @@ from .incumbents import Incumbents
 from .layout import Layout
 from .leader import Leader
 from .messages import Stop
+from .outcome import Outcome
 from .post import Host, Post
 from .ramp_up import RampUp
 from .rendezvous import Rendezvous
@@ -72,7 +72,7 @@ class Rank:
         self.context = self.context_with(self.repository)
         self.phase: Literal["starting", "searching", "suspended"] = "starting"
         self.stop_reason: Status | None = None
-        self.outcome: Result[Any] | InputError | None = None
+        self.outcome: Outcome | None = None
         self._started = host.now()
         self._leader = Leader(self) if host.rank == 0 else None
 
@@ -113,14 +113,16 @@ class Rank:
         return max(min(own, self._leader.patience() if self._leader else math.inf), 0.0)
 
     def close(self) -> None:
+        """Free the rank's memory.
+
+        Its parts refer to each other, so the garbage collector might not get to them for long.
+        """
         if self._leader:
             self._leader.close()
-
-    def result(self) -> Result[Any]:
-        assert self.outcome
-        if isinstance(self.outcome, InputError):
-            raise self.outcome
-        return self.outcome
+        self._leader = self._scheduler = self._exchange = self.ramp_up = self.outcome = None
+        self.post.close()
+        self.explorer.close()
+        del self.waves, self.context
 
     def stop(self, reason: Status) -> None:
         if not self.stop_reason:

@@ -4,13 +4,14 @@ It serves for the end of the search, for limits and signals, and for checkpoints
 """
 
 import math
+import pickle
 from dataclasses import dataclass
 from itertools import chain
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ..errors import InputError
 from ..result import RankStatistics, Result, Status
 from ..search.repository import Entry
+from .outcome import Outcome
 from .waves import Notice, Question, Script
 
 if TYPE_CHECKING:
@@ -84,7 +85,8 @@ class TakeStock(Question):
 
 @dataclass(frozen=True)
 class Finish(Notice):
-    outcome: Result[Any] | InputError
+    result: Result[Any] | None
+    packed_error: bytes
 
     def arrive(self, rank: "Rank") -> None:
-        rank.outcome = self.outcome
+        rank.outcome = rank.outcome or Outcome(self.result, pickle.loads(self.packed_error))

@@ -86,6 +86,10 @@ class Explorer(ABC):
     def unpack(self, data: Any) -> Any:
         return data
 
+    def close(self) -> None:
+        """Free the nodes and the workspace, though a traceback may hold on to this."""
+        vars(self).clear()
+
     def _surface(self) -> None:
         """End a dive."""
         for node in self._unstack(self._stack_size()):

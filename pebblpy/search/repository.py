@@ -3,9 +3,9 @@
 Inside the engine smaller is better: a *cost* is a value times the problem's sign.
 """
 
-import copy
 import heapq
 import math
+import reprlib
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from numbers import Rational
@@ -13,6 +13,7 @@ from typing import Any
 
 from .. import codec
 from ..errors import ProblemError
+from ..nesting import deep_copy, is_immutable
 from ..options import Options
 from ..problem import BaseProblem
 from ..result import Solution
@@ -77,6 +78,7 @@ class Repository:
         self.forgone = math.inf
         """The least bound or cost of all that has been discarded."""
         self.revision = 0
+        self._last_immutable: Any = None
         self.restart_from([])
 
     def restart_from(self, entries: list[Entry]) -> None:
@@ -97,9 +99,9 @@ class Repository:
         cost = self.sign * as_number(value)
         if self._admits(cost):
             identity = codec.content(self._problem.identity(solution)) if self.enumerating else b""
-            self.add(Entry(cost, identity, _own_copy(solution)))
+            self.add(Entry(cost, identity, self._own_copy(solution)))
         elif cost != cost:
-            raise ProblemError(f"the solution {solution!r} has the value NaN")
+            raise ProblemError(f"the solution {reprlib.repr(solution)} has the value NaN")
         elif cost < self.forgone:
             self.forgone = cost
 
@@ -188,6 +190,13 @@ class Repository:
         """Only a solution below this can move an enumeration's cutoff."""
         return self.kth if self._options.best else self.best
 
+    def _own_copy(self, solution: Any) -> Any:
+        """A local search tends to yield its working list, and then to go on changing it."""
+        if not is_immutable(solution, known=self._last_immutable):
+            return deep_copy(solution)
+        self._last_immutable = solution  # the next may well be a linked list that ends in this
+        return solution
+
     def _admits(self, cost: float) -> bool:
         if not self.enumerating:
             return cost < self.best
@@ -239,12 +248,6 @@ def _own_method(problem: BaseProblem[Any], name: str) -> Callable[[float], float
     """The method, unless the problem only inherits the default one."""
     is_own = getattr(type(problem), name, None) is not getattr(BaseProblem, name, None)
     return getattr(problem, name) if is_own else None
-
-
-def _own_copy(solution: Any) -> Any:
-    """A local search tends to yield its working list, and then to go on changing it."""
-    flat = isinstance(solution, tuple) and {*map(type, solution)} <= {int, float, str}
-    return solution if flat else copy.deepcopy(solution)
 
 
 def as_number(value: Any) -> float:

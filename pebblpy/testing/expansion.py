@@ -1,6 +1,5 @@
 """One node's expansion, taken out of the search so that it can be repeated and compared."""
 
-import copy
 import math
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
@@ -9,6 +8,7 @@ from typing import Any, NamedTuple
 from ..clock import clock
 from ..context import speaking_for
 from ..errors import ProblemError
+from ..nesting import deep_copy
 from ..options import Options
 from ..problem import BaseProblem, DivisibleProblem
 from ..result import Solution
@@ -48,7 +48,7 @@ class Witness(Repository):
     def offer(self, value: float, solution: Any) -> None:
         if value != value:
             raise ProblemError(f"the solution {solution!r:.200} has the value NaN")
-        self.offered.append(Solution(as_number(value), copy.deepcopy(solution)))
+        self.offered.append(Solution(as_number(value), deep_copy(solution)))
         if not self.enumerating:
             super().offer(value, solution)
 

@@ -15,6 +15,7 @@ from typing import Any, NamedTuple, NoReturn
 
 from mpi4py import MPI
 
+from .. import codec
 from ..parallel.rank import Rank
 from ..result import Result
 from .realtime import Transport
@@ -40,8 +41,12 @@ def abort_on_exception(
 ) -> NoReturn:
     """Print the traceback and end every rank. Left alone, the others would wait for ever."""
     text = "".join(traceback.format_exception(error))
-    sys.stdout.flush()
-    print(f"Rank {MPI.COMM_WORLD.rank} failed:\n{text}", end="", file=sys.stderr, flush=True)
+    for stream, words in (
+        (sys.stdout, ""),
+        (sys.stderr, f"Rank {MPI.COMM_WORLD.rank} failed:\n{text}"),
+    ):
+        with contextlib.suppress(OSError):  # a closed stream must not keep the job from ending
+            print(words, end="", file=stream, flush=True)
     time.sleep(0.2)  # the launcher drops output that it has not passed on by the abort
     MPI.COMM_WORLD.Abort(1)
     os._exit(1)
@@ -56,6 +61,15 @@ def all_or_none(comm: MPI.Intracomm) -> Iterator[None]:
         if comm.size > 1:
             abort_on_exception(type(error), error, None)
         raise
+
+
+class _Encoded(NamedTuple):
+    """A message that is nested too deeply for pickle. It arrives as the message itself."""
+
+    data: bytes
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return codec.decode, (self.data,)
 
 
 class _Channel(NamedTuple):
@@ -94,7 +108,11 @@ class MpiTransport(Transport):
         self._quiet_since = time.perf_counter()
 
     def send(self, rank: int, message: Any) -> None:
-        self._sends.append(self._comm.isend(message, rank))
+        try:
+            request = self._comm.isend(message, rank)
+        except RecursionError:
+            request = self._comm.isend(_Encoded(codec.encode(message)), rank)
+        self._sends.append(request)
         self._quiet_since = time.perf_counter()
 
     def arrivals(self) -> Iterator[tuple[int, Any]]:
@@ -129,9 +147,9 @@ class MpiTransport(Transport):
             if self.rank == 0:
                 barrier(self._comm)
             barrier(self._comm)
-            self.drive(rank)
+            outcomes = [self.drive(rank)]
             sleep_until(self._retire_sends)
-        return rank.result()
+        return outcomes.pop().unwrapped()  # a name for an error here would make a cycle
 
     def _probe(self) -> MPI.Message | None:
         return self._comm.improbe(status=self._status)

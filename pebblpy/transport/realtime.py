@@ -8,6 +8,7 @@ from typing import Any
 
 from ..clock import clock
 from ..context import speaking_for
+from ..parallel.outcome import Outcome
 from ..parallel.rank import Rank
 
 LONGEST_SLEEP = 0.1
@@ -37,7 +38,8 @@ class Transport(ABC):
     def wait(self, seconds: float) -> None:
         """Sleep until a message arrives, for at most so long."""
 
-    def drive(self, rank: Rank) -> None:
+    def drive(self, rank: Rank) -> Outcome:
+        """Run a rank to its end, and close it."""
         with speaking_for(rank.context), closing(rank):
             rank.start_clock()
             while not rank.outcome:
@@ -47,3 +49,4 @@ class Transport(ABC):
                     fell_asleep = self.now()
                     self.wait(min(rank.patience(), LONGEST_SLEEP))
                     rank.statistics.idle += self.now() - fell_asleep
+            return rank.outcome

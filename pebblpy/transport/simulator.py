@@ -14,6 +14,7 @@ from typing import Any
 
 from ..checks import check_number, check_whole
 from ..context import speaking_for
+from ..parallel.outcome import Outcome
 from ..parallel.post import Host
 from ..parallel.rank import Rank
 from ..result import Result
@@ -86,13 +87,19 @@ class Simulation:
                 time, number = heapq.heappop(self._turns)
                 if time == self._hosts[number].turn_at:
                     self._take_turn(self._hosts[number], self._ranks[number])
+            return self._outcome().unwrapped()
         finally:
-            self._ranks[0].close()
+            while self._ranks:
+                self._ranks.pop().close()
+            self._hosts.clear()
+
+    def _outcome(self) -> Outcome:
         if waiting := [rank.post.rank for rank in self._ranks if not rank.outcome]:
             raise SimulationError(f"ranks {waiting[:10]} wait for messages that will never come")
         if unread := [letter[-1] for host in self._hosts for letter in host.inbox]:
             raise SimulationError(f"the search ended with {unread[0]!r} in flight")
-        return self._ranks[0].result()
+        assert self._ranks[0].outcome
+        return self._ranks[0].outcome
 
     def carry(self, sender: _VirtualHost, rank: int, message: Any) -> None:
         machine, receiver = self.machine, self._hosts[rank]

@@ -1,14 +1,19 @@
 """Ranks as threads of one process. With one rank, which is the serial search, none is started."""
 
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from queue import Empty, SimpleQueue
 from typing import Any
 
+from ..parallel.outcome import Outcome
 from ..parallel.rank import Rank
 from ..result import Result
 from .realtime import Transport
+
+WAIT_AFTER_FAILURE = 0.5
+"""Seconds for the other threads to end their slices and free their memory."""
 
 
 class _AbandonedError(Exception):
@@ -44,21 +49,27 @@ def run_on_threads(workers: int, make_rank: Callable[[Transport], Rank]) -> Resu
     ranks = [make_rank(transport) for transport in transports]
     failures: list[BaseException] = []
 
-    def drive(number: int) -> None:
+    def drive(number: int) -> Outcome:
         try:
-            transports[number].drive(ranks[number])
+            return transports[number].drive(ranks[number])
+        except _AbandonedError:
+            pass
         except BaseException as error:
             failures.append(error)
             for inbox in inboxes:
                 inbox.put(None)
+        return Outcome(None)
 
     # Daemons, so that a failed job can end while one of them is still in a long node.
     threads = [threading.Thread(target=drive, args=[n], daemon=True) for n in range(1, workers)]
     for thread in threads:
         thread.start()
-    drive(0)
-    if failures:
-        raise failures[0]
+    outcome = drive(0)
+    patience = time.perf_counter() + WAIT_AFTER_FAILURE
     for thread in threads:
-        thread.join()
-    return ranks[0].result()
+        thread.join(max(patience - time.perf_counter(), 0) if failures else None)
+    try:
+        return (Outcome(None, failures[0]) if failures else outcome).unwrapped()
+    finally:
+        failures.clear()  # a traceback holds this frame, and a cycle would hold the problem
+        del outcome
