@@ -39,6 +39,8 @@ def _settle_centre(core: Core, node: Words, scratch: Words, search: Search) -> i
             complete(core, scratch, centre)
         if fits(core, scratch):
             offer(search, _value(core, scratch[VALUE]), scratch[TAKEN:])
+        elif fits(core, node):  # the tables ignore the last digits of long weights
+            offer(search, _value(core, node[VALUE]), node[TAKEN:])
     return 0 if _wanted(core, search, best) else centre
 
 
