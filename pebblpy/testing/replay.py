@@ -19,7 +19,7 @@ from .walk import Visit, Walk, expander_for, shortened
 MOST_NODES = 300
 """Of each walk."""
 
-_UNPICKLABLE = pickle.PicklingError, TypeError, AttributeError, ValueError
+_UNPICKLABLE = pickle.PicklingError, TypeError, AttributeError, ValueError, RecursionError
 _PROGRAM = (
     "import pickle, sys; sys.path[:] = pickle.load(sys.stdin.buffer); "
     f"import {__name__} as replay; replay.serve()"

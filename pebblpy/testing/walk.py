@@ -1,6 +1,7 @@
 """A depth-first walk over a problem's tree, which keeps every node that it has seen."""
 
 import random
+import reprlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -49,7 +50,10 @@ class Visit:
 
 def shortened(value: Any, length: int = LONGEST_LABEL) -> str:
     """Its repr on one line, with nothing in it that a terminal would act on."""
-    text = " ".join(repr(value).split())
+    try:
+        text = " ".join(repr(value).split())
+    except RecursionError:
+        text = " ".join(reprlib.repr(value).split())
     shown = "".join(c if c.isprintable() else "?" for c in text[: length + 1])
     return shown if len(shown) <= length else shown[: length - 3] + "..."
 

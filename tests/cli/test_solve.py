@@ -1,6 +1,7 @@
 """`solve` and `simulate` as whole processes."""
 
 import json
+import os
 import signal
 import subprocess
 import time
@@ -95,6 +96,48 @@ def test_a_signal_gives_a_result_a_checkpoint_and_status_75(number, ranks, tmp_p
     assert (process.returncode, stopped["status"]) == (75, "interrupted")
     resumed = result_of(*words, "--node-limit", 5)
     assert (resumed["resumed_nodes"], resumed["nodes"]) == (stopped["nodes"], stopped["nodes"] + 5)
+
+
+def test_a_dropped_connection_saves_the_search(tmp_path):
+    output = tmp_path / "out.json"
+    words = ["solve", ENDLESS, "--checkpoint", tmp_path / "saved", "-o", output]
+    terminal, tty = os.openpty()
+    command = launched("pebblpy", *words, "--time-limit", 60)
+    with subprocess.Popen(
+        command,
+        stdout=tty,
+        stderr=tty,
+        env=ENVIRONMENT,
+        cwd=ROOT,
+        preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL),
+    ) as process:
+        os.close(tty)
+        os.read(terminal, 1)  # the live line has begun
+        os.close(terminal)
+        process.send_signal(signal.SIGHUP)
+    stopped = json.loads(output.read_text())
+    assert (process.returncode, stopped["status"]) == (75, "interrupted")
+    assert result_of(*words, "--node-limit", 0)["resumed_nodes"] == stopped["nodes"]
+
+
+@pytest.mark.parametrize("redirection", ["2>&1 | true", "2>&-", ">&- 2>&-", "2>/dev/full"])
+def test_a_run_goes_on_when_nobody_reads_it(redirection, tmp_path):
+    (tmp_path / "talkative.py").write_text(
+        "import sys; sys.path.append('.')\n"
+        "from tests.engine.problems import Endless\n"
+        "def make():\n    print('reading', flush=True)\n    return Endless()\n"
+    )
+    words = f"{tmp_path}/talkative.py:make --node-limit 9 -o {tmp_path}/out.json"
+    finished = run("bash", "-o", "pipefail", "-c", f"pebblpy solve {words} {redirection}")
+    assert finished.returncode == 0
+    assert json.loads((tmp_path / "out.json").read_text())["status"] == "node_limit"
+
+
+def test_a_deeply_nested_solution_is_printed_and_written(tmp_path):
+    output = tmp_path / "out.json"
+    printed = pebblpy("solve", "tests/engine/problems.py:Chain", 2000, "-o", output).stdout
+    assert "[1, " * 2000 + "null" in printed
+    assert "[1, " * 2000 + "null" in output.read_text()
 
 
 def test_the_command_resumes_what_the_script_saved(tmp_path):

@@ -8,11 +8,12 @@ import threading
 import time
 
 import numpy as np
+import pytest
 
 import pebblpy
 
 from .compiled_problems import Subset
-from .problems import DividedTree, Endless, Knapsack, RandomTree
+from .problems import Chain, DividedTree, Endless, Knapsack, RandomTree, links
 from .scenarios import CRITERIA
 
 
@@ -109,6 +110,20 @@ def signal_to_one_rank(comm):
             return super().bound(node)
 
     return pebblpy.solve(Signalling(), comm=comm).status
+
+
+def endings(comm, folder):
+    """Every rank gets a deep solution, a refused start, and a callback's error with the result."""
+    heard = []
+    result = pebblpy.solve(Chain(3000), comm=comm, best=2, on_solutions=heard.append)
+    assert [len(links(found)) for _, found in result.solutions] == [3000, 3000]
+    assert comm.rank or heard[-1] is result.solutions
+    with pytest.raises(pebblpy.InputError, match="start"):
+        pebblpy.solve(Endless(), comm=comm, start=[1], checkpoint=folder)
+    with pytest.raises(ZeroDivisionError) as caught:
+        pebblpy.solve(Endless(), comm=comm, progress=lambda _: 1 / 0, checkpoint=folder)
+    resumed = pebblpy.solve(Endless(), comm=comm, checkpoint=folder, time_limit=0)
+    return resumed.resumed_nodes == caught.value.search_result.nodes > 0
 
 
 def other_instances(comm):

@@ -132,6 +132,56 @@ class DividedTree(RandomTree, pebblpy.DivisibleProblem):
         return self.sign * self.bounds[node]
 
 
+class Leaves(pebblpy.Problem):
+    """A root with one child for each given value."""
+
+    def __init__(self, *leaves, sense="minimize"):
+        self.leaves, self.sense = leaves, sense
+
+    def root(self):
+        return None
+
+    def bound(self, node):
+        best = min if self.sense == "minimize" else max
+        return best(self.leaves) if node is None else self.leaves[node]
+
+    def solutions(self, node):
+        return [] if node is None else [(self.leaves[node], node)]
+
+    def branch(self, node):
+        return range(len(self.leaves)) if node is None else []
+
+
+class Chain(pebblpy.Problem):
+    """A node is a linked list of decisions, with its length. Only the last one is a choice."""
+
+    sense = "maximize"
+
+    def __init__(self, depth: int):
+        self.depth = depth
+
+    def root(self):
+        return 0, None
+
+    def bound(self, node):
+        return 1
+
+    def solutions(self, node):
+        return [(node[1][0], node[1])] * (node[0] == self.depth) if node[0] else []
+
+    def branch(self, node):
+        left = self.depth - node[0]
+        return [(node[0] + 1, (choice, node[1])) for choice in [(), (0, 1), (1,)][min(left, 2)]]
+
+
+def links(chain):
+    choices = []
+    while chain:
+        choice, chain = chain
+        choices.append(choice)
+    return choices
+
+
 class Endless(pebblpy.Problem):
     """A binary tree that no test could finish. Its best solution, 0, is never proved."""
 

@@ -53,6 +53,10 @@ def test_a_killed_rank_ends_the_job():
     assert launch("failure", "killed", 1, ranks=3).returncode != 0
 
 
+def test_deep_solutions_bad_starts_and_failing_callbacks_end_all_ranks_well(tmp_path):
+    assert answer("endings", tmp_path, ranks=3) is True
+
+
 def test_a_signal_to_one_rank_stops_them_all():
     assert answer("signal_to_one_rank", ranks=3) == "interrupted"
 

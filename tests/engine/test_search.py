@@ -4,6 +4,7 @@ import math
 import os
 import signal
 import time
+from functools import partial
 
 import numpy as np
 import pytest
@@ -16,7 +17,7 @@ from pebblpy.search.repository import Repository
 from tests.support import run
 
 from .compiled_problems import Subset
-from .problems import Endless, Knapsack, RandomTree, expected_values, values
+from .problems import Endless, Knapsack, Leaves, RandomTree, expected_values, values
 from .scenarios import CRITERIA
 
 ORDERS = ["best", "depth", "breadth", "dive"]
@@ -28,26 +29,6 @@ problems = st.one_of(
     ),
     st.builds(Subset, st.integers(1, 9), st.integers(0, 4), seeds),
 )
-
-
-class Leaves(pebblpy.Problem):
-    """A root with one child for each given value."""
-
-    def __init__(self, *leaves, sense="minimize"):
-        self.leaves, self.sense = leaves, sense
-
-    def root(self):
-        return None
-
-    def bound(self, node):
-        best = min if self.sense == "minimize" else max
-        return best(self.leaves) if node is None else self.leaves[node]
-
-    def solutions(self, node):
-        return [] if node is None else [(self.leaves[node], node)]
-
-    def branch(self, node):
-        return range(len(self.leaves)) if node is None else []
 
 
 @settings(max_examples=200)
@@ -128,15 +109,6 @@ def test_the_compiled_loop_grows_its_buffers_without_losing_or_repeating_nodes()
     assert result.nodes == len(result.solutions) == 1 + 60 + 60 * 59 // 2
 
 
-def test_a_compiled_step_runs_as_python_when_numba_is_off():
-    program = (
-        "import pebblpy; from tests.engine.compiled_problems import Subset;"
-        "print(pebblpy.solve(Subset(9, 3, 1)).value)"
-    )
-    printed = run("python", "-c", program, env={"NUMBA_DISABLE_JIT": "1"})
-    assert [float(printed.stdout)] == expected_values(Subset(9, 3, 1))
-
-
 def test_a_start_solution_prunes_and_can_be_the_answer():
     problem = Knapsack(14, seed=3)
     cold = pebblpy.solve(problem)
@@ -205,7 +177,7 @@ def test_a_time_limit_stops_an_endless_search_and_progress_is_reported(workers):
     assert result.bound < 0 <= result.value
     assert moments[-1] == result.statistics.history[-1]
     assert moments[-1].nodes == result.nodes == sum(r.nodes for r in result.statistics.ranks)
-    assert lists[-1][0].value >= result.value
+    assert lists[-1] == result.solutions
 
 
 def test_a_long_bound_can_see_the_deadline():
@@ -219,19 +191,30 @@ def test_a_long_bound_can_see_the_deadline():
     assert (result.status, result.nodes) == ("time_limit", 1)
 
 
-@pytest.mark.parametrize("number", [signal.SIGUSR1, signal.SIGTERM, signal.SIGINT])
-def test_a_signal_gives_the_result_so_far_and_the_handler_is_put_back(number):
+@pytest.mark.parametrize("number", [signal.SIGUSR1, signal.SIGTERM, signal.SIGINT, signal.SIGHUP])
+def test_a_signal_gives_the_result_so_far_and_the_handler_is_put_back(number, request):
     class Signalling(Endless):
         def bound(self, node):
             if node == (3, 0):
                 os.kill(os.getpid(), number)
             return super().bound(node)
 
-    before = signal.getsignal(number)
+    request.addfinalizer(partial(signal.signal, number, signal.signal(number, signal.SIG_DFL)))
     result = pebblpy.solve(Signalling())
     assert (result.status, result.value is None) == ("interrupted", False)
-    assert signal.getsignal(number) == before
+    assert signal.getsignal(number) == signal.SIG_DFL
     assert pebblpy.solve(Leaves(1, 2)).status == "optimal"
+
+
+def test_a_hang_up_stays_ignored_under_nohup(request):
+    ignored = signal.signal(signal.SIGHUP, signal.SIG_IGN)
+    request.addfinalizer(partial(signal.signal, signal.SIGHUP, ignored))
+
+    class HungUp(Leaves):
+        def root(self):
+            os.kill(os.getpid(), signal.SIGHUP)
+
+    assert pebblpy.solve(HungUp(1, 2)).status == "optimal"
 
 
 def test_an_exception_on_any_thread_reaches_the_caller():

@@ -3,6 +3,7 @@
 import subprocess
 from xml.etree import ElementTree
 
+import numpy as np
 import pytest
 from knapsack import Knapsack
 from knapsack_compiled import CompiledKnapsack
@@ -73,3 +74,14 @@ def test_a_nodes_text_stays_text(tmp_path):
     label = '</text><script a="b">&?[2J'
     assert ElementTree.parse(tmp_path / "tree.svg").find(".//{*}text").text == label
     assert str(tree).startswith(f"{label}  bound")
+
+
+def test_the_compiled_form_is_exact_with_huge_whole_values():
+    for seed in range(20):
+        plain, compiled = Knapsack(12, seed), CompiledKnapsack(12, seed)
+        items = [(weight // 100, weight // 100 * 10**12 + weight % 7) for weight, _ in plain.items]
+        plain.items = sorted(items, key=lambda item: -item[1] / item[0])
+        plain.capacity = compiled.capacity = 30
+        compiled.items = np.array(plain.items)
+        result = pebblpy.solve(compiled)
+        assert result.value == result.bound == pebblpy.solve(plain).value

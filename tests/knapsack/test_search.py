@@ -131,3 +131,55 @@ def test_a_checkpoint_resumes_with_other_tables(tmp_path):
     resumed = pebblpy.solve(Unaided(instance), best=9, checkpoint=tmp_path)
     assert (stopped.status, resumed.resumed_nodes) == ("node_limit", 40)
     assert resumed.solutions == pebblpy.solve(Knapsack(instance), best=9).solutions
+
+
+@settings(max_examples=60)
+@given(numbers(), variants, table_sizes, st.sampled_from([None, 0, 1, 2]))
+def test_the_bound_is_true_and_meets_the_optimum(numbers, variant, table_states, node_limit):
+    optimum = as_reported(max(every_packing(*numbers).values()))
+    result = pebblpy.solve(variant(Instance(*numbers), table_states), node_limit=node_limit)
+    assert result.bound == optimum if result.status == "optimal" else result.bound >= optimum
+
+
+@pytest.mark.parametrize(("loss", "status"), [(-1, "optimal"), (-9 * 10**15, "gap")])
+def test_values_too_long_for_the_search_leave_a_true_bound(loss, status):
+    values = [Fraction(f"0.{digits}") for digits in ("30000000000000004", "1", "20000000000000007")]
+    result = pebblpy.solve(Unaided(Instance(2, [2, 1, 1, 1], [*values, loss])))
+    assert result.status == status
+    assert result.bound >= values[1] + values[2]
+
+
+def test_a_huge_loss_hides_no_small_gain():
+    result = pebblpy.solve(Unaided(Instance(2, [2, 1, 1, 1], [1.1, 0.6, 0.6, -8e14])))
+    assert (result.status, result.value, result.bound) == ("optimal", 1.2, 1.2)
+
+
+CAMPING = Instance(10, [6, 4.5, 4], [30, 14, 16.5])
+
+
+@pytest.mark.parametrize("given", [(2, 0), [0, 2], {2, 0}, np.array([2, 0], np.uint8)])
+def test_a_start_is_normalised_and_valued_again(given):
+    listed = pebblpy.solve(Knapsack(CAMPING), best=3, start=[(99, given)]).solutions
+    assert listed == ((46.5, (0, 2)), (30.5, (1, 2)), (30, (0,)))
+
+
+@pytest.mark.parametrize(
+    ("given", "message"),
+    [
+        ((0, 1), "weigh 0.5 more than the capacity"),
+        ((1, 0, 1), "item 1 is taken twice"),
+        ((3,), "no item 3"),
+        ((-1,), "no item -1"),
+        ([True, False], "no item True"),
+        (["tent"], "no item 'tent'"),
+        (None, "a collection of item numbers"),
+    ],
+)
+def test_an_infeasible_start_is_refused(given, message):
+    with pytest.raises(pebblpy.InputError, match=message):
+        pebblpy.solve(Knapsack(CAMPING), start=[(1, given)])
+
+
+def test_a_completion_that_is_just_too_heavy_does_not_hide_the_solution_that_it_extends():
+    instance = Instance(10**24 + 1, [10**24, 10**24 + 1, 1], [1, 1, 1])
+    assert pebblpy.solve(Unaided(instance, table_states=12)).solutions == ((2, (0, 2)),)

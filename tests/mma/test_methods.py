@@ -193,3 +193,55 @@ def test_a_method_does_not_load_the_other(method, other_kernel):
 def test_a_senseless_degree_limit_is_refused(max_degree):
     with pytest.raises(ValueError, match="max_degree"):
         DominanceMMA(random_instance(5, 2, 2, seed=1), max_degree)
+
+
+def with_rows(instance, features, labels, weight):
+    return Instance(
+        np.vstack([instance.features, features]),
+        np.append(instance.labels, labels),
+        np.append(instance.weights, [weight] * len(labels)),
+    )
+
+
+@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("weight", [1e11, 1e18, 1e200])
+def test_a_huge_cancelling_pair_hides_no_optimum(method, weight):
+    plain = random_instance(30, 4, 3, seed=4)
+    paired = with_rows(plain, plain.features[[0, 0]], [0, 1], weight)
+    result = pebblpy.solve(unaided(method(paired)))
+    assert (result.status, result.gap) == ("optimal", 0)
+    assert result.value == near(max(all_covers(plain).values()), plain)
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_weights_lost_to_rounding_leave_a_gap_and_a_true_bound(method):
+    plain = random_instance(30, 2, 2, seed=4)
+    parity = with_rows(plain, [[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0], 1e17)
+    result = pebblpy.solve(method(parity, max_degree=1))
+    assert result.status == "gap"
+    assert result.bound >= max(all_covers(plain, 1).values())
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_an_optimum_of_zero_is_proved_with_equal_weights(method):
+    square = np.tile([[0, 0], [0, 1], [1, 0], [1, 1]], (250, 1))
+    result = pebblpy.solve(method(Instance(square, square.sum(1) % 2, np.full(1000, 0.001)), 1))
+    assert (result.status, result.value, result.bound) == ("optimal", 0, 0)
+
+
+@pytest.mark.parametrize("form", [list, set, np.array, Monomial, lambda given: given[::-1] * 2])
+def test_a_start_is_normalised_and_valued_again(form):
+    problem = DominanceMMA(random_instance(30, 4, 3, seed=4), max_degree=2)
+    listed = pebblpy.solve(problem, best=3).solutions
+    start = [(99, form(monomial.literals)) for _, monomial in listed]
+    assert pebblpy.solve(problem, best=3, start=start).solutions == listed
+
+
+@pytest.mark.parametrize(
+    ("literals", "message"),
+    [((0, 4, 8), "max_degree is 2"), ((16,), "no literal 16"), ((4, 5), "its complement")],
+)
+def test_an_infeasible_start_is_refused(literals, message):
+    problem = DominanceMMA(random_instance(30, 4, 3, seed=4), max_degree=2)
+    with pytest.raises(pebblpy.InputError, match=message):
+        pebblpy.solve(problem, start=[(1, Monomial(literals))])
