@@ -21,7 +21,7 @@ def from_published(rows: list[Row]) -> Instance | None:
         return _from_items(first, count, first, rows[1 : len(rows) - is_solution], 2)
     if len(first.cells) == len(second.cells) == 1 and len(last.cells) == 2:
         return _from_items(first, count, second, rows[2:], 2)
-    if len(first.cells) == len(last.cells) == 1 and last.cells[0][0].isdecimal():
+    if len(first.cells) == len(last.cells) == 1 and last.cells[0][:1].isdecimal():
         return _from_items(first, count, last, rows[1:-1], 3)
     return None
 

@@ -67,6 +67,8 @@ def test_a_graph_in_any_spelling(read, text):
         ("07 7\n7 a\na b", [("07", "7"), "7a", "ab"]),
         ('from,to\nNew York,"Paris, TX"\n', [("New York", "Paris, TX")]),
         ("Id,Target,Source,Type,Weight\n0,a,b,Undirected,2\n", [("a", "b", 2)]),
+        ("cost,from,to\n5,1,2\n7,2,3\n", [(1, 2, 5), (2, 3, 7)]),
+        ("0 1 {}\nc 1 {}\n", ["01", "c1"]),
         ("city1;city2;km\n1;2;5\n2;3;7\n", [(1, 2, 5), (2, 3, 7)]),
         ("sep=;\n1;2;0,5\n2;3;1,250\n", [(1, 2, 0.5), (2, 3, 1.25)]),
         ('0 1 {"weight":7}\n', [(0, 1, 7)]),

@@ -4,7 +4,10 @@ import csv
 import re
 from collections.abc import Hashable, Iterator, Sequence
 
-from .lines import Lines, whole
+from pebblpy import InputError
+from pebblpy.files import PathLike
+
+from .lines import Lines, WrittenLines, whole
 
 _TAILS = "source|src|from|start|tail|origin|u|i"
 _HEADS = "target|dst|dest|destination|to|end|head|v|j"
@@ -44,6 +47,14 @@ def cells_of(lines: Lines, texts: Sequence[str], separator: str | None) -> Itera
         yield cells
 
 
+def opening_cells(path: PathLike, text: str) -> list[list[str]]:
+    """Those of the first two lines."""
+    lines = WrittenLines(path, text, most=2)
+    if not lines.texts:
+        raise InputError(f"{path}: the file holds no data")
+    return list(cells_of(lines, lines.texts, separator_in(lines.texts)))
+
+
 def _words(text: str) -> list[str]:
     """A tuple, such as a node of networkx's grids, is one word, and so is a quotation."""
     if "(" in text or '"' in text:
@@ -67,5 +78,6 @@ def number(cell: str) -> float | None:
 
 def as_labels(names: Sequence[str]) -> list[Hashable]:
     """Integers if all the names are, and stay distinct as such."""
-    numbers = [whole(name) for name in names]
-    return list(names if None in numbers or len(set(numbers)) < len(set(names)) else numbers)
+    numbers = [value for value in map(whole, names) if value is not None and abs(value) < 2**63]
+    are_numbers = len(numbers) == len(names) and len(set(numbers)) == len(set(names))
+    return list(numbers if are_numbers else names)

@@ -8,12 +8,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pebblpy import InputError
 from pebblpy.files import PathLike
 from pebblpy.input_memory import require_memory
 
 from ..core.model import Floats
-from .cells import as_labels, cells_of, number, separator_in, titled_columns
+from .cells import as_labels, cells_of, number, opening_cells, separator_in, titled_columns
 from .lines import (
     EXACT_WEIGHT,
     FINITE_WEIGHT,
@@ -29,7 +28,7 @@ IF_AN_EDGE = "if it is an edge, pass --no-header"
 
 _NESTED = re.compile(r"\{[^{}]*\}")
 _WEIGHT = re.compile(r"""(?:^|,)\s*['"]weight['"]:\s*(?:np\.\w+\()?([^,()]*)""")
-_C_COMMENT = re.compile(r"\s*c(\s|$)", re.I)
+_C_COMMENT = re.compile(r"\s*c(\s[^{]*)?$", re.I)
 _NUMBERS = re.compile(r'[\s,;"]*+[-+]?[0-9][-+0-9.eE]*+[\s,;"]++[-+]?[0-9]')
 
 
@@ -45,9 +44,12 @@ class EdgeLines(NamedTuple):
 
 
 def read_edge_lines(path: PathLike, text: str, header: bool | None) -> EdgeLines:
-    plain = (
-        _plain_attributes(path, text) if "{" in text else _plain_numbers(Lines(path, text), header)
-    )
+    if titled_columns(opening_cells(path, text)[0]):
+        plain = None
+    elif "{" in text:
+        plain = _plain_attributes(path, text)
+    else:
+        plain = _plain_numbers(Lines(path, text), header)
     return plain or _from_cells(_written_lines(path, text), header)
 
 
@@ -83,8 +85,6 @@ def _written_lines(path: PathLike, text: str) -> Lines:
     """Where the nodes are numbers, a ``c`` starts a comment."""
     lines = WrittenLines(path, text)
     require_memory(path, 10 * len(text) + 250 * len(lines.texts))
-    if not lines.texts:
-        raise InputError(f"{path}: the file holds no data")
     kept = [line for line, text in enumerate(lines.texts) if not _C_COMMENT.match(text)]
     if 0 < len(kept) < len(lines.texts) and all(_NUMBERS.match(lines.texts[at]) for at in kept):
         return lines.only(kept, [lines.texts[line] for line in kept])
@@ -106,7 +106,7 @@ def _from_cells(lines: Lines, header: bool | None) -> EdgeLines:
     index = {name: position for position, name in enumerate(dict.fromkeys(names))}
     ends = np.fromiter(map(index.__getitem__, names), np.int64).reshape(-1, 2)
     labels, header = as_labels(list(index)), False if is_marked else header
-    if all(isinstance(label, int) and abs(label) < 2**63 for label in labels):
+    if all(isinstance(label, int) for label in labels):
         numbers = np.array(labels, np.int64)
         return EdgeLines(lines, numbers[ends], np.array(weights), header=header)
     return EdgeLines(lines, ends, np.array(weights), labels, header)

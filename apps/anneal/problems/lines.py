@@ -177,6 +177,8 @@ def is_rounded(word: str) -> bool:
 
 def parsed(texts: list[str], width: int) -> Floats | None:
     """The lines as a table, if each is of `width` numbers."""
+    if texts and not texts[0].strip():
+        return None
     try:
         table = np.loadtxt(texts, ndmin=2) if texts else np.empty((0, width))
     except ValueError:

@@ -96,7 +96,8 @@ def market_matrix(path: PathLike, text: str) -> Matrix | None:
         wanted = "a real, integer or pattern matrix that is general or symmetric"
         raise InputError(f"{path}, line 1: expected {wanted}, but found {banner[0][:70]!r}")
     is_dense, is_symmetric = words[1] == "array", words[3] == "symmetric"
-    lines = Lines(path, text)
+    if not (lines := Lines(path, text)).texts:
+        raise InputError(f"{path}: the file holds no data")
     sizes = lines.whole_numbers(0)
     if len(sizes) != 3 - is_dense or sizes[0] != sizes[1]:
         lines.expected(0, f"the size of a square matrix, as in '5 5{'' if is_dense else ' 8'}'")

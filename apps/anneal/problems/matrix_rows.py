@@ -8,17 +8,14 @@ from pebblpy.files import PathLike
 from pebblpy.input_memory import require_memory
 
 from ..core.model import Floats
-from .cells import as_labels, cells_of, number, separator_in, titled_columns
+from .cells import as_labels, cells_of, number, opening_cells, separator_in, titled_columns
 from .lines import Lines, WrittenLines
 from .matrix_files import BYTES_PER_ENTRY, Matrix
 
 
 def text_matrix(path: PathLike, text: str, required: bool) -> Matrix | None:
     """Unless it is `required`, a file of another shape gives None."""
-    opening = WrittenLines(path, text, most=2)
-    if not opening.texts:
-        raise InputError(f"{path}: the file holds no data")
-    first, *second = cells_of(opening, opening.texts, separator_in(opening.texts))
+    first, *second = opening_cells(path, text)
     width = len((second or [first])[0])
     if titled_columns(first) and not required:
         return None
