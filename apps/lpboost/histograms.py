@@ -43,7 +43,9 @@ class Bins(NamedTuple):
         by_row = np.ascontiguousarray(codes.T)
         unusual = by_row != modes.astype(np.uint8)
         starts = np.append(0, unusual.sum(axis=1).cumsum()).astype(np.uint64)
-        listed = (by_row + first[:-1].astype(np.uint32))[unusual]
+        listed = (
+            by_row[unusual] + np.broadcast_to(first[:-1].astype(np.uint32), by_row.shape)[unusual]
+        )
         return cls(codes, ranges, examples.efforts, first, first[:-1] + modes, starts, listed)
 
 

@@ -1,5 +1,6 @@
 """One column as small codes, so that each binary feature is a range of them. Code 0 is missing."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import compress
 from typing import Any, Self
@@ -18,6 +19,7 @@ Range = tuple[int, int]
 """The first and the last code."""
 
 MOST_CODES = 254
+SHORT_COLUMN = 1000
 MOST_GROUPED = 10
 """The most levels in one feature, since people must read the list."""
 GROUPING_EVIDENCE = 3.0
@@ -39,10 +41,13 @@ class NumberScale:
     thresholds: Floats
 
     @classmethod
-    def learn(cls, name: str, values: Floats, labels: Integers, weights: Floats, most: int) -> Self:
-        known = ~np.isnan(values)
-        thresholds = choose_thresholds(values[known], labels[known], weights[known], most)
-        return cls(name, bool(known.any() and not known.all()), thresholds)
+    def learn_each(
+        cls, columns: Mapping[str, Floats], labels: Integers, weights: Floats, most: int
+    ) -> list[Self]:
+        values = np.array(list(columns.values())).reshape(len(columns), len(labels))
+        missing = np.isnan(values)
+        has_gaps = (missing.any(axis=1) & ~missing.all(axis=1)).tolist()
+        return list(map(cls, columns, has_gaps, choose_thresholds(values, labels, weights, most)))
 
     @property
     def size(self) -> int:
@@ -50,10 +55,12 @@ class NumberScale:
 
     def codes(self, values: Values) -> Codes:
         numbers = np.asarray(values)
-        above = np.zeros(len(numbers), np.uint8)
+        codes = (numbers == numbers).view(np.uint8)  # 0 for NaN
+        if len(numbers) < SHORT_COLUMN:
+            return np.asarray(codes * (self.thresholds.searchsorted(numbers) + 1), np.uint8)
         for threshold in self.thresholds:  # faster than a binary search, which mispredicts
-            above += (numbers > threshold).view(np.uint8)
-        return np.asarray(above + ~np.isnan(numbers))
+            codes += (numbers > threshold).view(np.uint8)
+        return np.asarray(codes)
 
     def ranges(self) -> list[Range]:
         """With gaps, ``x <= t`` is a feature too, so that they can go with either side."""
@@ -93,7 +100,7 @@ class OrderedScale(NumberScale):
     def learn(cls, name: str, values: Any, labels: Integers, weights: Floats, most: int) -> Self:
         seen = values.remove_unused_categories()
         ranks = np.where(seen.codes < 0, np.nan, seen.codes.astype(float))
-        scale = NumberScale.learn(name, ranks, labels, weights, most)
+        (scale,) = NumberScale.learn_each({name: ranks}, labels, weights, most)
         lows = scale.thresholds.astype(int)
         cuts = tuple(map(round_between, seen.categories[lows], seen.categories[lows + 1]))
         return cls(name, scale.has_gaps, scale.thresholds, cuts)

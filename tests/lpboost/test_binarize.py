@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from pebblpy.apps.lpboost import Binarizer, Condition, Dataset
 from pebblpy.apps.lpboost.examples import Examples
 from pebblpy.apps.lpboost.features import Features
-from pebblpy.apps.lpboost.thresholds import short_threshold
+from pebblpy.apps.lpboost.thresholds import choose_thresholds, short_threshold
 
 from .support import mixed_table
 
@@ -54,6 +54,18 @@ def test_within_the_budget_rows_of_different_classes_that_differ_get_different_b
         return (rows[positive, None] == rows[None, ~positive]).all(axis=2)
 
     assert (confused(Binarizer(40).fit_transform(table, positive)) == confused(table)).all()
+
+
+@pytest.mark.parametrize("budget", [3, 20])
+def test_columns_get_the_same_thresholds_together_as_alone(budget):
+    random = np.random.default_rng(0)
+    columns, labels = random.normal(size=(6, 200)).round(2), random.integers(3, size=200)
+    columns[1, ::3], columns[2], columns[4] = np.nan, np.nan, columns[4].round()
+    together = choose_thresholds(columns, labels, np.ones(200), budget)
+    for column, thresholds in zip(columns, together, strict=True):
+        (alone,) = choose_thresholds(column[np.newaxis], labels, np.ones(200), budget)
+        assert list(alone) == list(thresholds)
+    assert len(together[0]) == budget
 
 
 def test_a_tight_budget_goes_to_the_threshold_that_matters():
