@@ -12,6 +12,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
+from pebblpy import InputError
 from pebblpy.apps.lpboost import Dataset, Settings, fit
 from pebblpy.checkpoint.folder import FORMAT_VERSION
 
@@ -20,6 +21,12 @@ FRAME = pd.DataFrame(itertools.product(range(5), range(4), "abc"), columns=["x",
 LABELS = (FRAME.x > 2) ^ (FRAME.y > 1) | (FRAME.kind == "a") ^ (FRAME.index % 11 == 0)
 DATA = Dataset.of(FRAME, LABELS)
 SETTINGS = {"default": Settings(), "plain": Settings.plain(0.3)}
+RECODED = {
+    "weights": Dataset.of(FRAME, LABELS, [2] * 60),
+    "identifier": Dataset.of(FRAME.assign(loan_no=range(60)).iloc[:, ::-1], LABELS),
+    "dates": Dataset.of(FRAME.assign(x=[f"01/2{x}/20" for x in FRAME.x]), LABELS),
+}
+"""Format 1 had other features, weights or folds for these. Its samples stop after three steps."""
 
 
 def resumed_and_fresh(sample, folder):
@@ -32,7 +39,9 @@ def resumed_and_fresh(sample, folder):
         )
 
 
-@pytest.mark.parametrize("sample", sorted(SAMPLES.glob("fit-*/*")), ids=lambda path: path.name)
+@pytest.mark.parametrize(
+    "sample", sorted(SAMPLES.glob("fit-*/*")), ids=lambda path: f"{path.parent.name}-{path.name}"
+)
 def test_a_saved_fit_goes_on_from_where_it_stopped(sample, tmp_path):
     (resumed, later_states), (fresh, all_states) = resumed_and_fresh(sample, tmp_path)
     assert 0 < len(later_states) < len(all_states)
@@ -40,6 +49,23 @@ def test_a_saved_fit_goes_on_from_where_it_stopped(sample, tmp_path):
     assert (resumed.model.predict(FRAME) == fresh.model.predict(FRAME)).mean() > 0.9
     if fresh.lp:
         assert resumed.lp.objective == pytest.approx(fresh.lp.objective, abs=1e-9)
+
+
+@pytest.mark.parametrize("kind", SETTINGS)
+@pytest.mark.parametrize("table", RECODED)
+def test_a_saved_fit_whose_table_is_now_coded_otherwise_ends_as_a_fresh_one(table, kind, tmp_path):
+    folder = shutil.copytree(SAMPLES / "recoded-fit-1" / f"{table}-{kind}", tmp_path / "copy")
+    data, settings, rounds = RECODED[table], SETTINGS[kind], []
+    resumed = fit(data, settings, checkpoint=folder, progress=rounds.append)
+    fresh = fit(data, settings)
+    if kind == "default":
+        assert (resumed.model, resumed.path) == (fresh.model, fresh.path)
+    else:
+        assert resumed.status == "optimal"
+        assert resumed.lp.objective == pytest.approx(fresh.lp.objective, abs=1e-9)
+        assert (rounds[0].rounds > 1) == (table == "weights")  # only there is the LP the same
+    with pytest.raises(InputError, match="another seed"):
+        fit(data, replace(settings, seed=1), checkpoint=folder)
 
 
 def write_samples(folder):

@@ -7,10 +7,10 @@ from typer import Option
 
 from . import options
 from .reading import Data, with_reading
-from .shell import open_shell
+from .shell import log, open_shell
 
 if TYPE_CHECKING:
-    from ..lpboost import Reading
+    from ..lpboost import FitResult, Reading
 
 
 @with_reading
@@ -87,10 +87,27 @@ def fit(
             checkpoint_every=checkpoint_every,
             progress=lambda state: shell.display.update(str(state)),
         )
+        if shell.is_root:
+            output, report = (_sparing(path, result) for path in (output, report))
         shell.save(output, lambda: lpboost.model_json(result.model))
         shell.save(report, lambda: lpboost.report_page(result, Path(data).name))
         shell.show(result.to_dict(), str(result))
         shell.finish(result.status)
+
+
+def _sparing(path: Path | None, result: "FitResult") -> Path | None:
+    """Where to write, so that a fit which was cut short does not replace a finished one's file."""
+    has_rules = bool(result.model.rules)
+    ran_out = result.status in ("time_limit", "memory_limit") and not has_rules
+    is_taken = path and path.is_file() and path.stat().st_size
+    if not (path and is_taken and (ran_out or result.status == "interrupted")):
+        return path
+    if not has_rules:
+        log.warning("%s is left as it was, since the fit stopped before it had any rules.", path)
+        return None
+    beside = path.with_stem(f"{path.stem}.interrupted")
+    log.warning("%s is left as it was, and the unfinished fit goes to %s.", path, beside)
+    return beside
 
 
 def _caps(**texts: str | None) -> dict[str, Any]:

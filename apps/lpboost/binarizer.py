@@ -17,10 +17,11 @@ from .features import Features, feature_bits
 from .inputs import TableEstimator
 from .observations import observe
 from .scales import MOST_CODES
+from .sparse import SparseColumns
 
 
 class Binarizer(TransformerMixin, TableEstimator):  # type: ignore[misc]
-    """Turns numbers, categories and gaps into conditions that tell the classes apart.
+    """Turns numbers, categories and dates into conditions that tell the classes apart.
 
     `max_thresholds` is the budget for each column of numbers. By default it grows with the rows.
     """
@@ -42,7 +43,9 @@ class Binarizer(TransformerMixin, TableEstimator):  # type: ignore[misc]
 
     def transform(self, X: Any) -> Bits:  # noqa: N803
         frame = self._new_data(X)
-        codes = self.features_.codes(self.schema_.read(frame), len(frame))
+        are_numbers = set(self.schema_.kinds.values()) == {"number"}
+        columns = (are_numbers and SparseColumns.of(frame)) or self.schema_.read(frame)
+        codes = self.features_.codes(columns, len(frame))
         return feature_bits(codes, self.features_.ranges)
 
     def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:

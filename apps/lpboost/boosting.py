@@ -75,6 +75,8 @@ class Boosting:
         self._begin(start)
         if self.journal.saved is not None:
             self._restore(**self.journal.saved)
+        elif self.journal.outdated is not None:
+            self._reuse(self.journal.outdated["columns"])
 
     @property
     def state(self) -> Round:
@@ -190,7 +192,8 @@ class Boosting:
 
     def _note_round(self) -> None:
         self.history.append(self.state)
-        self.progress(self.state)
+        with self.journal.saving_on_error(self._snapshot):
+            self.progress(self.state)
 
     def _save(self) -> Path | None:
         """Returns the folder of the unfinished search, if there is one."""
@@ -206,6 +209,12 @@ class Boosting:
             "history": [astuple(state) for state in (*self.history, self.state)],
             "pending": self._pending and tuple(self._pending),
         }
+
+    def _reuse(self, columns: Any) -> None:
+        """Any rule may enter the LP, and where the features are much the same these are good."""
+        literals = 2 * len(self.examples.ranges)
+        self._enter(Column(r, sign) for r, sign, _ in columns if max(r, default=-1) < literals)
+        self.master.solve(self.budget.deadline)
 
     def _restore(self, columns: Any, history: Any, pending: Any) -> None:
         weights = {Column(rule, sign): weight for rule, sign, weight in columns}

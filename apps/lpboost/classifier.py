@@ -26,7 +26,7 @@ from .settings import DEFAULT_MAX_DEGREE, DEFAULT_MAX_RULES, Settings
 
 
 class LPBoostClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
-    """A few weighted rules, learnt from a table of numbers, categories and gaps.
+    """A few weighted rules, learnt from a table of numbers, categories and dates.
 
     Parameters
     ----------
@@ -90,7 +90,7 @@ class LPBoostClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
         self.verbose = verbose
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:  # noqa: N803
-        """Whole-number weights count as repeats of their rows. Any others are relative."""
+        """Weights are relative, unless the table is one of counts."""
         from .training import fit
 
         data: Dataset

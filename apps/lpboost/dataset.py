@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain
 from typing import Any, Self
 
 import numpy as np
@@ -12,8 +13,10 @@ from numpy.typing import ArrayLike
 
 from pebblpy import InputError
 
-from .columns import Bits, Floats, Integers, Kind, Values
+from .columns import Bits, Columns, Floats, Integers, Kind, Values
+from .profiles import Profile
 from .schema import Schema
+from .sparse import SparseColumns
 
 _AMOUNTS = ("rows", "copies", "sample_weights", "weights")
 """The arrays that add up when rows are merged."""
@@ -23,7 +26,7 @@ _AMOUNTS = ("rows", "copies", "sample_weights", "weights")
 class Dataset:
     """A table as it was given. `observations.observe` finds which of its rows are copies."""
 
-    columns: dict[str, Values]
+    columns: Columns
     schema: Schema
     target: str
     classes: list[str]
@@ -56,7 +59,7 @@ class Dataset:
         _check_weights(weights)
         if not 1e-250 < weights.max() < 2**53:  # sums and quotients could overflow
             weights = weights / weights.max()
-        schema, columns = Schema.learn(frame, classes)
+        schema, columns = _read(frame, classes)
         data = cls(
             columns=columns,
             schema=schema,
@@ -80,7 +83,7 @@ class Dataset:
 
     @property
     def frame(self) -> pd.DataFrame:
-        return pd.DataFrame(self.columns, index=range(len(self)), copy=False)
+        return pd.DataFrame(dict(self.columns), index=range(len(self)), copy=False)
 
     def weighted(self, weights: Floats) -> Self:
         """With these weights, and without the rows that then have none."""
@@ -97,10 +100,14 @@ class Dataset:
 
     def subset(self, rows: Bits | Integers) -> Self:
         arrays: Any = {name: getattr(self, name)[rows] for name in ("labels", "groups", *_AMOUNTS)}
+        if isinstance(self.columns, SparseColumns):
+            return replace(self, columns=self.columns.subset(rows), **arrays)
         columns = {name: values[rows] for name, values in self.columns.items()}
         return replace(self, columns=columns, **arrays)
 
     def without(self, names: Collection[str]) -> Self:
+        if isinstance(self.columns, SparseColumns):
+            return replace(self, columns=self.columns.without(names))
         return replace(self, columns={n: v for n, v in self.columns.items() if n not in names})
 
     def patterns(self, ignored: Collection[str] = ()) -> Integers:
@@ -143,7 +150,7 @@ class Dataset:
 
     def digest(self) -> bytes:
         digest = hashlib.sha256(repr((self.kinds, self.target, self.classes)).encode())
-        for values in (self.labels, self.copies, self.weights, *self.columns.values()):
+        for values in chain([self.labels, self.copies, self.weights], self.columns.values()):
             digest.update(pd.util.hash_array(values).tobytes())
         return digest.digest()
 
@@ -172,6 +179,14 @@ def numbering(rows: int, columns: Iterable[Floats | Integers]) -> Integers:
         codes, levels = pd.factorize(column, use_na_sentinel=False)
         numbers = pd.factorize(numbers * len(levels) + codes)[0]
     return numbers
+
+
+def _read(frame: pd.DataFrame, classes: ArrayLike) -> tuple[Schema, Columns]:
+    if (sparse := SparseColumns.of(frame)) is None:
+        return Schema.learn(frame, classes)
+    profiles = {name: Profile("number", bool(np.isnan(v).any())) for name, v in sparse.items()}
+    schema, _ = Schema.learn(pd.DataFrame(), classes)
+    return replace(schema, profiles=profiles, inputs=tuple(sparse)), sparse
 
 
 def _check_rows(rows: int, labels: Integers, weights: Floats) -> None:

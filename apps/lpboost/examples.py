@@ -1,5 +1,6 @@
 """The training rows as the searches see them: coded, merged where equal, in a fixed order."""
 
+import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Self
@@ -65,6 +66,12 @@ class Examples:
     def fits_engine(self) -> bool:
         return len(self.ranges) <= MOST_ENGINE_FEATURES
 
+    def digest(self) -> bytes:
+        digest = hashlib.sha256()
+        for array in (self.codes, self.ranges, self.labels, self.copies, self.weights):
+            digest.update(np.ascontiguousarray(array).data)
+        return digest.digest()
+
     def minority_share(self, label: int) -> float:
         share = float(self.class_totals[label] / self.class_totals.sum())
         return min(share, 1 - share)
@@ -80,7 +87,8 @@ class Examples:
 
     def holding(self, index: Integers, data: Dataset) -> Self:
         """With only the rows of `data`, which belong to the examples in `index`."""
-        copies, weights = (np.bincount(index, w, len(self)) for w in (data.copies, data.weights))
+        copies = np.bincount(index, data.copies, len(self)).astype(float)
+        weights = np.bincount(index, data.weights, len(self)).astype(float)
         return replace(self, copies=copies, weights=weights).subset(np.flatnonzero(copies))
 
     def covers(self, conjunctions: Sequence[Literals]) -> Bits:

@@ -1,6 +1,7 @@
 """Folds for validation. They depend on the rows and the seed, and not on the rows' order."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -30,7 +31,7 @@ def make_folds(
     """`features` and `examples` are of the whole of `data`, and `index` has each row's example."""
     if data.copies.sum() >= SHARED_FEATURES_FROM:
         order = np.argsort(index, kind="stable")
-        data, index = data.without(data.columns).subset(order), index[order]
+        data, index = replace(data, columns={}).subset(order), index[order]
         for parts in _splits(data, seed):
             yield Fold(*(examples.holding(index[each > 0], data.part(each)) for each in parts))
         return

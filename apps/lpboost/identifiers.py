@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from .columns import Floats, Integers, Values
+from .columns import Floats, Integers, Kind, Values
 from .dataset import Dataset, are_whole, as_numbers, is_text
 from .repeats import FEW_VALUES
 
@@ -39,7 +39,8 @@ class Identifiers(NamedTuple):
 
 def find_identifiers(data: Dataset) -> Identifiers:
     """`data` has no equal rows, and `copies` says how many each was made of."""
-    found = {name: values for name, values in data.columns.items() if _names_rows(name, values)}
+    kinds = data.kinds
+    found = {n: values for n, values in data.columns.items() if _names_rows(n, kinds[n], values)}
     rows_each = data.copies.mean()
     if not any(_varies(values) for name, values in data.columns.items() if name not in found):
         # With nothing else to learn from, the user must have meant the doubtful ones.
@@ -54,11 +55,13 @@ def find_identifiers(data: Dataset) -> Identifiers:
     return Identifiers(list(found), useless)
 
 
-def _names_rows(name: str, values: Values) -> bool:
-    if is_text(values):
+def _names_rows(name: str, kind: Kind, values: Values) -> bool:
+    if kind == "category":
         return _are_mostly_unique(as_numbers(values))
     if isinstance(values, pd.Categorical):
-        return False
+        # Integers too long for a double are keys, unless they are times in nanoseconds.
+        is_key = kind == "integer" and not _QUANTITY.fullmatch(_words(name))
+        return is_key and _are_mostly_unique(as_numbers(values))
     known = values[np.isfinite(values)]
     if not (are_whole(known) and _are_mostly_unique(values)):
         return False

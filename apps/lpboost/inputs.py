@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from pandas.api.types import infer_dtype
+from scipy.sparse import issparse
 from sklearn.base import BaseEstimator
 from sklearn.utils import Tags
 from sklearn.utils.multiclass import check_classification_targets
@@ -20,15 +21,16 @@ from sklearn.utils.validation import (
 from pebblpy import InputError
 
 from .dataset import Dataset
+from .sparse import sparse_frame
 from .tables.codes import FEW_LEVELS
 
 
 class TableEstimator(BaseEstimator):  # type: ignore[misc]
-    """An estimator of DataFrames or arrays, with numbers, text and gaps in them."""
+    """An estimator of DataFrames, arrays or sparse matrices, which may have missing values."""
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = tags.input_tags.string = True
+        tags.input_tags.allow_nan = tags.input_tags.string = tags.input_tags.sparse = True
         tags.target_tags.required = True
         return tags
 
@@ -40,8 +42,8 @@ class TableEstimator(BaseEstimator):  # type: ignore[misc]
         _warn_of_numbers_as_text(frame)
         # scikit-learn would turn pandas' nullable integers and booleans into floats.
         labels = column_or_1d(y.to_numpy() if isinstance(y, pd.Series) else y, warn=True)
-        if (gaps := pd.isna(labels)).any():
-            raise InputError(f"y contains NaN: the class is missing in row {gaps.argmax()}")
+        if (missing := pd.isna(labels)).any():
+            raise InputError(f"y contains NaN: the class is missing in row {missing.argmax()}")
         indices, classes = pd.factorize(labels, sort=True)
         if labels.dtype != object or infer_dtype(labels) == "floating":
             check_classification_targets(np.array(labels.tolist()))
@@ -57,7 +59,7 @@ class TableEstimator(BaseEstimator):  # type: ignore[misc]
 
 
 def _warn_of_numbers_as_text(frame: pd.DataFrame) -> None:
-    for name, column in frame.items():
+    for name, column in frame.select_dtypes(exclude="number").items():
         if infer_dtype(column) in ("string", "mixed", "mixed-integer"):
             cells = pd.Series(column.iloc[:1000].dropna().astype(str).unique())
             mostly_numbers = pd.to_numeric(cells, errors="coerce").notna().mean() > 0.5
@@ -76,7 +78,9 @@ def as_frame(table: Any) -> pd.DataFrame:
         return table
     if hasattr(table, "columns") and hasattr(table, "to_pandas"):
         return pd.DataFrame(table.to_pandas())
-    array = check_array(table, dtype=None, ensure_all_finite=False)
+    array = check_array(table, accept_sparse="csc", dtype=None, ensure_all_finite=False)
+    if issparse(array):
+        return sparse_frame(array).add_prefix("x")
     if array.dtype.kind in "US":  # NumPy turns the numbers of a mixed list into text
         array = np.asarray(table, dtype=object)
     return pd.DataFrame(array, columns=[f"x{i}" for i in range(array.shape[1])], copy=False)

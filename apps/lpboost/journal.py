@@ -5,16 +5,20 @@ import logging
 import math
 import shutil
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
 from pebblpy import clock, files
-from pebblpy.checkpoint import CheckpointFolder
+from pebblpy.checkpoint import CheckpointFolder, check_same
 
 from .columns import Floats
+from .dataset import Dataset
+from .migration import was_read_otherwise
+from .settings import Settings
 
 SEARCH_PREFIX = "pebblpy-search-"
+RESTARTED = "pebblpy-restarted"
 
 log = logging.getLogger("pebblpy")
 
@@ -24,11 +28,37 @@ class Journal:
 
     def __init__(self, folder: CheckpointFolder | None = None, every: float = math.inf) -> None:
         self.folder, self.every = folder, every
-        self.saved = folder.load() if folder else None
+        self.saved: Any = None
         """The state that an earlier run left, if any."""
+        self.outdated: Any = None
+        """In its place, one that was made for other features or folds, and can only give hints."""
+        self._loaded = folder.load() if folder else None
+        self._examples = b""
         self._due = clock() + every
-        if folder and self.saved is not None:
-            log.info("Resuming the fit from %s.", folder.path)
+
+    def begin(self, examples: bytes, fits_format_1: Callable[[], bool]) -> None:
+        """Resume the earlier run's state if it was made for the examples with this digest.
+
+        Another release may code the same table otherwise. Format 1 recorded no such digest.
+        """
+        self._examples = examples
+        if not self.folder or self._loaded is None:
+            return
+        if self.folder.version == 1:
+            state, fits = self._loaded, fits_format_1()
+        else:
+            state, fits = self._loaded["state"], self._loaded["examples"] == examples
+        if fits:
+            self.saved = state
+            log.info("Resuming the fit from %s.", self.folder.path)
+        else:
+            self.outdated = state
+            self.forget_searches()
+            log.warning(
+                "Resuming the fit from %s, but doing its steps again: another version of pebblpy "
+                "saved them, for other features, weights or folds.",
+                self.folder.path,
+            )
 
     def save_if_due(self, state: Callable[[], Any]) -> None:
         if clock() >= self._due:
@@ -36,7 +66,18 @@ class Journal:
 
     def save(self, state: Callable[[], Any]) -> bool:
         self._due = clock() + self.every
-        return self.folder is not None and self.folder.save(state())
+        if self.folder is None:
+            return False
+        return self.folder.save({"examples": self._examples, "state": state()})
+
+    @contextmanager
+    def saving_on_error(self, state: Callable[[], Any]) -> Iterator[None]:
+        """For a user's callback, whose exception should not cost the work so far."""
+        try:
+            yield
+        except BaseException:
+            self.save(state)
+            raise
 
     def search_folder(self, weights: Floats) -> Path | None:
         """Where the exact search with these weights keeps its own checkpoints."""
@@ -52,7 +93,32 @@ class Journal:
                 shutil.rmtree(path, ignore_errors=True)
 
 
+class _UnknownTableError(Exception):
+    """A checkpoint of format 1, which may or may not be of this table."""
+
+
 @contextmanager
-def open_journal(path: files.PathLike, every: float, identity: dict[str, Any]) -> Iterator[Journal]:
-    with CheckpointFolder(path, {"problem": "fit", **identity}) as folder:
-        yield Journal(folder, every)
+def open_journal(
+    path: files.PathLike, every: float, data: Dataset, settings: Settings
+) -> Iterator[Journal]:
+    identity = {"problem": "fit", "table": data.digest(), **settings.identity()}
+
+    def check(saved: dict[str, Any], version: int) -> None:
+        if version == 1 and saved.get("table") != identity["table"] and was_read_otherwise(data):
+            check_same(saved | {"table": identity["table"]}, identity)
+            raise _UnknownTableError
+        check_same(saved, identity)
+
+    with ExitStack() as held:
+        try:
+            journal = Journal(held.enter_context(CheckpointFolder(path, identity, check)), every)
+        except _UnknownTableError:
+            inner = Path(path, RESTARTED)
+            journal = Journal(held.enter_context(CheckpointFolder(inner, identity)), every)
+            log.warning(
+                "The checkpoint in %s is of a version of pebblpy that read dates, ordered columns "
+                "and weights otherwise. It is left as it is, and this fit saves in %s.",
+                path,
+                inner,
+            )
+        yield journal

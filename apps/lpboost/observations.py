@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .columns import Floats
-from .dataset import Dataset, numbering
+from .dataset import Dataset, are_whole, numbering
 from .identifiers import find_identifiers
 from .repeats import Repeats
 
@@ -52,13 +52,15 @@ def _without_identifiers(data: Dataset) -> tuple[Dataset, list[str]]:
 def _counted(data: Dataset, naming: list[str]) -> Dataset:
     """With each set of copies as one observation, and each pattern that does not recur a group."""
     # Observations that differ in weight stay apart, or a held-out one would share out its own.
-    alike = [data.patterns(), data.labels, _relative(data.sample_weights)]
-    data = data.merged(numbering(len(data), alike))
+    weights = _relative(data.sample_weights)
+    data = data.merged(numbering(len(data), [data.patterns(), data.labels, weights]))
     repeats = Repeats(data, ignored=naming)
     recurs = repeats.recurs
+    if repeats.weights_are_counts:
+        counted = data.sample_weights if are_whole(data.sample_weights) else repeats.counts
+        data = replace(data, rows=np.where(recurs, counted, data.rows))
     data = replace(
         data,
-        rows=np.where(recurs & repeats.weights_are_counts, repeats.counts, data.rows),
         copies=np.where(recurs, repeats.counts, 0),
         groups=np.where(recurs, repeats.patterns + np.arange(len(data)), repeats.pattern),
     )

@@ -75,7 +75,7 @@ class Repeats:
         data, mixed = self.data, self.is_mixed.mean()
         if np.ptp(data.sample_weights / data.copies) == 0:
             return False
-        listings = np.bincount(self.cell, data.copies)
+        listings = np.bincount(self.cell, data.copies).astype(float)
         agreeing = (listings / _common_factor(listings) - 1).sum()
         disagreeing = (len(listings) - self.patterns) / (len(data.classes) - 1)
         if agreeing > disagreeing / 4:

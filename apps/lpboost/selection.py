@@ -94,7 +94,8 @@ class _Selection:
             self.cut_short = step
         else:
             path.add(step)
-            self.job.progress(step.point)
+            with self.job.journal.saving_on_error(lambda: self.state):
+                self.job.progress(step.point)
 
     def _polish(self) -> None:
         step, learner = self.state.path.chosen, self.learners[0]
@@ -130,7 +131,7 @@ class _Selection:
             path=path.points,
         )
         calibration = step.calibration if step else Calibration.none(self.examples.classes)
-        remedy = "no rule makes another class the likeliest; the probabilities may still be of use"
+        remedy = "no rule held up in validation"
         return Outcome(_final_votes(polished.votes, calibration), 1.0, account, remedy)
 
 

@@ -1,10 +1,12 @@
 """`fit`: from a dataset to a model, alone or with other threads or ranks."""
 
+import hashlib
 import math
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from dataclasses import replace
 from functools import cache
+from itertools import chain, takewhile
 
 import numpy as np
 import pandas as pd
@@ -21,8 +23,9 @@ from .dataset import Dataset
 from .examples import Examples
 from .features import FEWEST_THRESHOLDS, Features
 from .folds import Fold, make_folds
-from .job import Job, Outcome, Progress
+from .job import Job, Outcome, Progress, reason_to_stop
 from .journal import Journal, open_journal
+from .migration import had_these_examples
 from .model import Model
 from .observations import observe
 from .plain import fit_plain
@@ -59,13 +62,15 @@ def fit(
         nonlocal dataset, journal
         dataset = data() if callable(data) else data
         if checkpoint is not None:
-            identity = {"table": dataset.digest(), **settings.identity()}
-            journal = held.enter_context(open_journal(checkpoint, every, identity))
+            journal = held.enter_context(open_journal(checkpoint, every, dataset, settings))
 
     def prepare() -> tuple[Examples, list[Fold], float]:
         nonlocal training
         training = _Training(dataset, settings, team)
-        return training.examples, training.folds(), training.seconds_left
+        folds = training.folds(journal)
+        if journal.folder:
+            training.resume(journal, folds)
+        return training.examples, folds, training.deadline - clock()
 
     # The matrices are small, and BLAS's threads would only take cores from the team.
     with threadpool_limits(1), pebblpy.catch_signals(), ExitStack() as held:
@@ -93,8 +98,11 @@ class _Training:
     """Rank 0's part of a fit: from the table to examples, and from votes to a model."""
 
     def __init__(self, data: Dataset, settings: Settings, team: Team) -> None:
-        self.started, self.settings = clock(), settings
-        self.data, self.identifiers = observe(data)
+        self.started, self.settings, self.table = clock(), settings, data
+        limit = settings.time_limit
+        self.deadline = math.inf if limit is None else self.started + limit
+        self.observed = observe(data)
+        self.data = self.observed.data
         self.held_out: Dataset | None = None
         if settings.holdout:
             self.data, self.held_out = self.data.split(settings.holdout, settings.seed)
@@ -102,16 +110,19 @@ class _Training:
         self.features = Features.learn(self.data, thresholds, team.map_on_threads)
         self.examples, self.index = Examples.indexing(self.data, self.features)
 
-    def folds(self) -> list[Fold]:
+    def folds(self, journal: Journal) -> list[Fold]:
+        """A fit that must stop makes no more of them, unless a checkpoint is to be matched."""
         if not self.settings.refit:
             return []
-        seed = self.settings.seed
-        return list(make_folds(self.data, self.features, self.examples, self.index, seed))
+        folds = make_folds(self.data, self.features, self.examples, self.index, self.settings.seed)
+        return list(takewhile(lambda _: journal.folder or not reason_to_stop(self.deadline), folds))
 
-    @property
-    def seconds_left(self) -> float:
-        limit = self.settings.time_limit
-        return math.inf if limit is None else self.started + limit - clock()
+    def resume(self, journal: Journal, folds: list[Fold]) -> None:
+        digests = (each.digest() for each in chain([self.examples], *folds))
+        journal.begin(
+            hashlib.sha256(b"".join(digests)).digest(),
+            lambda: had_these_examples(self.table, self.observed, self.examples, self.settings),
+        )
 
     def result(self, outcome: Outcome) -> FitResult:
         model = build_model(outcome.votes, self.features, self.data, outcome.log_odds_per_point)
@@ -123,12 +134,12 @@ class _Training:
             settings=replace(self.settings, heuristic=None),  # a sampler may not pickle
             train=_accuracy(predicted, self.data),
             holdout=_accuracy(_predict(model, held_out), held_out) if held_out else None,
-            warnings=tuple(self._warnings(predicted, outcome)),
+            warnings=tuple(self._warnings(model, predicted, outcome)),
             seconds=clock() - self.started,
         )
 
-    def _warnings(self, predicted: Integers, outcome: Outcome) -> Iterator[str]:
-        if names := self.identifiers + self.features.identifiers:
+    def _warnings(self, model: Model, predicted: Integers, outcome: Outcome) -> Iterator[str]:
+        if names := self.observed.identifiers + self.features.identifiers:
             yield f"left out as identifiers of rows: {', '.join(map(repr, names))}."
         remedy, lp = outcome.remedy, outcome.account.lp
         if not self.features.scales:
@@ -136,8 +147,9 @@ class _Training:
         elif outcome.account.status in ("time_limit", "interrupted"):
             remedy = "it needs more time"
         label, *others = np.unique(predicted)
-        if not others:
-            only = self.data.classes[label]
+        only = self.data.classes[label]
+        # Refitted rules that make no other class the likeliest are still a model of its risk.
+        if not model.rules or (lp and not others):
             yield f"the model is constant: it predicts {only!r} for every row; {remedy}."
         elif lp and lp.objective <= MAX_GAP:
             yield f"the LP has no margin, so its weights are arbitrary; {remedy}."

@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 
 from pebblpy import InputError
-from pebblpy.apps.lpboost import Dataset, Settings, fit, learner, read_table
+from pebblpy.apps.lpboost import Dataset, Settings, boosting, fit, folds, learner, read_table
 from tests.support import pebblpy
 
 from .support import mixed_table
@@ -64,14 +64,30 @@ def test_a_default_fit_keeps_its_exact_searches_until_it_ends(tmp_path, monkeypa
     assert not list(tmp_path.glob("pebblpy-search-*"))
 
 
-def test_the_timer_saves_a_fit_that_then_crashes(tmp_path):
-    def crash(state):
-        if state.rounds == 3:
-            raise MemoryError
+def test_the_timer_saves_a_fit_that_then_crashes(tmp_path, monkeypatch):
+    def crash_in_the_next_round(state):
+        if state.rounds == 2:
+            patch.setattr(boosting, "local_search", None)
 
-    with pytest.raises(MemoryError):
-        fit(DATA, PLAIN, checkpoint=tmp_path, checkpoint_every=0, progress=crash)
+    with monkeypatch.context() as patch, pytest.raises(TypeError):
+        fit(DATA, PLAIN, checkpoint=tmp_path, checkpoint_every=0, progress=crash_in_the_next_round)
     assert fit(DATA, PLAIN, checkpoint=tmp_path, progress=interrupt).lp.rounds == 3
+
+
+@pytest.mark.parametrize("settings", [Settings(), PLAIN], ids=["default", "plain"])
+def test_an_exception_in_progress_saves_the_fit_first(tmp_path, settings):
+    with pytest.raises(ZeroDivisionError):
+        fit(DATA, settings, checkpoint=tmp_path, progress=lambda _: 1 / 0)
+    resumed = fit(DATA, settings, checkpoint=tmp_path, progress=interrupt)
+    assert (resumed.lp.rounds if resumed.lp else len(resumed.path)) == 2
+
+
+def test_steps_that_were_saved_for_other_folds_are_done_again(tmp_path, monkeypatch, caplog):
+    with monkeypatch.context() as patch:
+        patch.setattr(folds, "FOLDS", 4)
+        fit(DATA, checkpoint=tmp_path, progress=interrupt)
+    assert fit(DATA, checkpoint=tmp_path).path == fit(DATA).path
+    assert "steps again" in caplog.text
 
 
 @pytest.mark.parametrize(

@@ -1,13 +1,17 @@
 """The estimators among scikit-learn's tools."""
 
+import tracemalloc
+
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import sparse
 from sklearn.base import clone
 from sklearn.calibration import calibration_curve
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import OneHotEncoder
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from pebblpy.apps.lpboost import Binarizer, LPBoostClassifier, load_model, save_model
@@ -56,6 +60,30 @@ def test_grid_search_and_pipelines_take_a_mixed_table():
     assert search.fit(FRAME[:300], Y[:300]).best_params_ == {"max_rules": 10}
     binarizer = Binarizer().set_output(transform="pandas")
     assert make_pipeline(binarizer, LogisticRegression()).fit(FRAME, Y).score(FRAME, Y) > 0.65
+
+
+def test_a_default_one_hot_encoder_may_come_first():
+    frame, y = FRAME[["job", "member"]].fillna("none"), FRAME["job"].isin(["p", "q"])
+    assert make_pipeline(OneHotEncoder(), LPBoostClassifier()).fit(frame, y).score(frame, y) == 1
+
+
+@pytest.mark.parametrize("container", [sparse.csr_matrix, sparse.coo_array])
+def test_sparse_input_gives_what_the_dense_array_gives(container):
+    dense = np.maximum(FRAME[["a", "b"]][:150], 0).to_numpy(np.float32)
+    matrix, y = container(dense), Y[:150]
+    ours, theirs = (LPBoostClassifier().fit(each, y) for each in (matrix, dense))
+    assert ours.model_ == theirs.model_
+    assert (ours.model_.predict_proba(matrix) == theirs.predict_proba(dense)).all()
+    assert (Binarizer().fit_transform(matrix, y) == Binarizer().fit_transform(dense, y)).all()
+
+
+def test_sparse_input_is_never_made_dense_as_a_whole():
+    matrix = sparse.random(5000, 300, density=0.001, format="csr", random_state=0)
+    tracemalloc.start()
+    Binarizer(1).fit(matrix, np.arange(5000) % 2)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 5000 * 300 * 8 / 2
 
 
 @pytest.mark.parametrize("labels", [[False, True], [-1, 10], [2.0, 10.0], ["b", "a"]])

@@ -1,11 +1,17 @@
 """`pebblpy fit` and the estimator as real processes."""
 
 import json
+import signal
 import sys
 
 import pytest
+from typer.testing import CliRunner
 
+from pebblpy.apps.cli.app import app
+from pebblpy.apps.lpboost import load_model, selection
 from tests.support import pebblpy, run, shared
+
+from .support import mixed_table
 
 ON_RANKS = """
 import pebblpy
@@ -59,3 +65,44 @@ def test_an_unwritable_output_is_refused_before_the_data_is_read(tmp_path):
     process = pebblpy("fit", tmp_path / "absent.csv", "-o", tmp_path / "no" / "model.json")
     assert process.returncode == 2
     assert "cannot be written" in process.stderr
+
+
+@pytest.fixture
+def refit(tmp_path, monkeypatch):
+    """Runs `fit` over the files of a finished one, and checks that they stay as they were."""
+    monkeypatch.chdir(tmp_path)
+    frame, y = mixed_table(100)
+    frame.assign(y=y).to_csv("table.csv", index=False)
+    outputs = [tmp_path / "model.json", tmp_path / "report.html"]
+    for path in outputs:
+        path.write_text("good")
+
+    def refit(*options):
+        words = ["fit", "table.csv", "-o", "model.json", "--report", "report.html", *options]
+        result = CliRunner().invoke(app, words, catch_exceptions=False)
+        assert [path.read_text() for path in outputs] == ["good", "good"]
+        assert "model.json is left as it was" in result.stderr
+        return result.exit_code
+
+    return refit
+
+
+def terminate(*_):
+    signal.raise_signal(signal.SIGTERM)
+
+
+def test_an_early_signal_does_not_replace_a_good_model(refit, tmp_path, monkeypatch):
+    monkeypatch.setattr(selection, "find_seeds", terminate)
+    assert refit() == 75
+    assert not list(tmp_path.glob("*.interrupted.*"))
+
+
+def test_an_interrupted_fit_is_saved_beside_a_good_model(refit, tmp_path, monkeypatch):
+    monkeypatch.setattr(selection.Learner, "polish", terminate)
+    assert refit() == 75
+    assert load_model(tmp_path / "model.interrupted.json").rules
+    assert (tmp_path / "report.interrupted.html").exists()
+
+
+def test_a_time_limit_that_leaves_no_rules_does_not_replace_a_good_model(refit):
+    assert refit("--time-limit", "0") == 0

@@ -162,16 +162,9 @@ def test_nullable_labels_keep_their_type(dtype):
     assert classes == (["False", "True"] if dtype == "boolean" else ["0", "1"])
 
 
-@pytest.mark.parametrize(
-    ("column", "warning"),
-    [
-        (["?", *(X[1:] // 2)], "numbers among text"),
-        (pd.to_datetime(X // 2, unit="D"), "dates are taken as categories"),
-    ],
-)
-def test_numbers_and_dates_do_not_become_categories_in_silence(column, warning):
-    with pytest.warns(UserWarning, match=warning):
-        fitted({"odd": column, "x": X}, X > 30)
+def test_numbers_do_not_become_categories_in_silence():
+    with pytest.warns(UserWarning, match="numbers among text"):
+        fitted({"odd": ["?", *(X[1:] // 2)], "x": X}, X > 30)
 
 
 def test_a_cap_that_leaves_the_plain_lp_no_margin_still_gives_rules():

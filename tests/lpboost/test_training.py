@@ -4,10 +4,17 @@ import signal
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from pebblpy import InputError
-from pebblpy.apps.lpboost import Dataset, PathPoint, Settings, fit, histograms
+from pebblpy.apps.lpboost import Dataset, PathPoint, Settings, fit, histograms, seeding
+from pebblpy.apps.lpboost.conditions import describe
+from pebblpy.apps.lpboost.examples import Examples
+from pebblpy.apps.lpboost.features import Features
+from pebblpy.apps.lpboost.job import Job
+from pebblpy.apps.lpboost.journal import Journal
+from pebblpy.apps.lpboost.team import Team
 from pebblpy.apps.lpboost.thresholds import digits, short_threshold
 
 from .support import dataset, mixed_table
@@ -112,6 +119,31 @@ def test_constant_columns_give_the_majority_and_a_warning():
     result = fit(dataset(X <= 30, x=0 * X))
     assert result.train.share == 0.7
     assert "no column" in result.warnings[0]
+
+
+def test_a_risk_model_in_which_no_row_passes_a_half_is_not_called_constant():
+    x = np.arange(1000)
+    result = fit(dataset(np.where(x < 500, x % 50 == 0, x % 3 == 0), x=x))
+    assert set(result.model.predict(pd.DataFrame({"x": x}))) == {False}
+    assert result.model.rules
+    assert not result.warnings
+
+
+def test_the_seeds_of_a_wide_table_come_from_its_strongest_features(monkeypatch):
+    monkeypatch.setattr(seeding, "MOST_FEATURES", 6)
+    noise = dict(zip("abcdef", np.random.default_rng(0).random((6, 100)), strict=True))
+    data = dataset((X > 30) & (X <= 55), **noise, x=X)
+    features = Features.learn(data)
+    work = Job(Examples.merging(data, features), Settings(), Team(), np.inf, Journal(), print)
+    seeds = seeding.find_seeds(work, 1, 0).rules
+    assert "30 < x <= 55" in [describe(features.conditions(rule)) for rule in seeds]
+
+
+def test_a_fit_that_is_out_of_time_binarises_no_more_folds(monkeypatch):
+    learnt, learn = [], Features.learn
+    monkeypatch.setattr(Features, "learn", lambda *given: learnt.append(0) or learn(*given))
+    assert fit(MIXED, Settings(time_limit=0)).status == "time_limit"
+    assert len(learnt) <= 2
 
 
 def test_an_identifier_is_left_out_and_named():
