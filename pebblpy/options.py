@@ -51,7 +51,7 @@ class Options:
     order: Order | None = None
     """The search order. By default the problem's own."""
     start: Iterable[tuple[float, Any]] = ()
-    """Known ``(value, solution)`` pairs. Rank 0's are used."""
+    """Known ``(value, solution)`` pairs. Rank 0's are used, once the problem has checked them."""
     time_limit: float = math.inf
     node_limit: int | None = None
     memory_limit: float | None = None
@@ -69,7 +69,7 @@ class Options:
     forecast_share: float = 0.015
     """How much of the workers' time may go into the forecasts that `progress` gets."""
     on_solutions: Callable[[tuple[Solution[Any], ...]], None] | None = None
-    """Called on rank 0 with the solutions that it holds, soon after they improve."""
+    """Called on rank 0 with its solutions, soon after they improve, and at the end."""
 
     @classmethod
     def from_keywords(cls, keywords: Keywords) -> "Options":

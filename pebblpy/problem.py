@@ -30,7 +30,7 @@ class BaseProblem(Generic[SolutionT]):
     """The search order when the caller names none."""
 
     tolerance: float | None = None
-    """Values this close are ties. None is 1e-12 of the value, and 0 for whole numbers."""
+    """Values this close are ties. None is 1e-12 of the value, but whole numbers are exact."""
 
     any_ties: bool = False
     """Whether, with ``best=k``, any of the solutions that tie with the k-th will do.
@@ -126,6 +126,13 @@ class Problem(BaseProblem[SolutionT], ABC, Generic[NodeT, SolutionT]):
     def prepare(self, node: NodeT) -> NodeT:
         """Add to a node what `bound`, `solutions` and `branch` all need, such as an LP solution."""
         return node
+
+    def tolerance_at(self, value: float) -> float | None:
+        """Define it, in place of `tolerance`, for one that depends on the value.
+
+        It vouches that bounds are rounded outward, so lists then allow for no error in them.
+        """
+        return self.tolerance
 
     def pack(self, node: NodeT) -> Any:
         """The node as plain data, if it holds other things."""

@@ -29,5 +29,6 @@ def on_binary_grid(cost: float, tolerance: float) -> float:
     step: Any = math.ldexp(0.5, math.frexp(tolerance)[1])
     if isinstance(cost, Rational):
         step = Fraction(step)
-    raised: float = cost + step / 2
-    return raised - raised % step
+    raised = cost + step / 2
+    nearest: float = raised - raised % step
+    return nearest

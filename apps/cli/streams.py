@@ -19,7 +19,7 @@ def outlast_readers() -> None:
     if sys.stdout is sys.__stdout__:
         sys.stdout = _lasting(STDOUT, sys.stdout)
     if sys.stderr is sys.__stderr__:
-        sys.stderr = sys.__stderr__ = _lasting(STDERR, sys.stderr)  # type: ignore[misc]
+        sys.stderr = sys.__stderr__ = _lasting(STDERR, sys.stderr)  # type: ignore[misc, assignment]
 
 
 def _lasting(number: int, stream: Any) -> TextIO:

@@ -7,7 +7,7 @@ import math
 import sys
 from fractions import Fraction
 from numbers import Rational
-from typing import Any
+from typing import cast
 
 from ..result import relative_gap
 from ..ties import LARGEST_WHOLE
@@ -32,9 +32,9 @@ def edge_of_gap(cost: float, gap: float) -> float:
     return bound if relative_gap(cost, bound) <= gap else bound + 2 * math.ulp(cost)
 
 
-def just_above(cost: float) -> Any:
+def just_above(cost: float) -> float:
     if isinstance(cost, Rational):
-        return cost + Fraction(1, 2**200)
+        return cast(float, cost + Fraction(1, 2**200))
     return math.nextafter(cost, math.inf)
 
 
@@ -42,12 +42,12 @@ def _as_printed(number: float) -> Fraction:
     return Fraction(number if isinstance(number, Rational) else str(number))
 
 
-def _comparable(edge: Fraction, cost: float) -> Any:
+def _comparable(edge: Fraction, cost: float) -> float:
     """The edge as a number that admits a cost which is on it, whether exact or rounded."""
     if isinstance(cost, Rational):
         if edge.denominator == 1:
             return edge.numerator
-        return edge if abs(edge) > LARGEST_WHOLE / 4 else max(edge, float(edge))
+        return cast(float, edge if abs(edge) > LARGEST_WHOLE / 4 else max(edge, float(edge)))
     if abs(edge) > sys.float_info.max:
         return math.inf if edge > 0 else -math.inf
     return float(edge)

@@ -15,7 +15,7 @@ from .. import codec
 from ..errors import ProblemError
 from ..nesting import deep_copy, is_immutable
 from ..options import Options
-from ..problem import BaseProblem
+from ..problem import BaseProblem, Problem
 from ..result import Solution
 from ..ties import ROUNDING, default_tolerance, on_binary_grid, on_default_grid
 from .edges import edge_of_amount, edge_of_gap, edge_of_share, just_above
@@ -66,8 +66,7 @@ class Repository:
         self._options = options
         self.sign = _SIGNS[problem.sense]
         self.enumerating = options.enumerating
-        self._tolerance_at = _own_method(problem, "tolerance_at")
-        self._rounding_error = _own_method(problem, "most_rounding_error")
+        self._tolerance_at = _tolerance_by_value(problem)
         self.gap = options.gap
         self.given_cutoff = math.inf if options.cutoff is None else self.sign * options.cutoff
 
@@ -183,8 +182,9 @@ class Repository:
 
     def rounding_error(self, cost: float) -> float:
         """How far the problem says that its own rounding may have moved a cost."""
-        error = self._rounding_error
-        return (error(self.value(cost)) or 0) if error and abs(cost) < math.inf else 0
+        if abs(cost) == math.inf:
+            return 0
+        return self._problem.most_rounding_error(self.value(cost)) or 0
 
     def telling_cost(self) -> float:
         """Only a solution below this can move an enumeration's cutoff."""
@@ -244,10 +244,10 @@ class Repository:
                 yield edge + self.tolerance(abs(best) + (edge - best))
 
 
-def _own_method(problem: BaseProblem[Any], name: str) -> Callable[[float], float] | None:
-    """The method, unless the problem only inherits the default one."""
-    is_own = getattr(type(problem), name, None) is not getattr(BaseProblem, name, None)
-    return getattr(problem, name) if is_own else None
+def _tolerance_by_value(problem: BaseProblem[Any]) -> Callable[[float], float | None] | None:
+    if isinstance(problem, Problem) and type(problem).tolerance_at is not Problem.tolerance_at:
+        return problem.tolerance_at
+    return None
 
 
 def as_number(value: Any) -> float:
