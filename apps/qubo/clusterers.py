@@ -10,9 +10,9 @@ from sklearn.base import BaseEstimator, ClusterMixin
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-import pebblpy
 from pebblpy.checks import check_choice
 
+from ..anneal.core.interrupts import signals_passed_on
 from ..anneal.problems.formulation import Answer, Formulation
 from .clustering import Clustering, KMeansClustering
 from .points import centres, inertia, pair_sum
@@ -23,6 +23,7 @@ SolutionT = TypeVar("SolutionT")
 
 
 class _Clusterer(ClusterMixin, BaseEstimator):  # type: ignore[misc]
+    @signals_passed_on()
     def _solve(self, formulation: Formulation[SolutionT]) -> Answer[SolutionT]:
         seed = self.random_state or 0
         answer = formulation.solve(
@@ -32,8 +33,6 @@ class _Clusterer(ClusterMixin, BaseEstimator):  # type: ignore[misc]
             workers=effective_n_jobs(self.n_jobs),
             seed=seed if isinstance(seed, Integral) else check_random_state(seed).randint(2**31),
         )
-        if answer.status == "interrupted" and not pebblpy.signalled():
-            raise KeyboardInterrupt  # an exact search caught it, and nobody else will hear of it
         self.status_ = answer.status
         return answer
 

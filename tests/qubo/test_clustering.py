@@ -125,3 +125,9 @@ def test_scikit_learn_accepts_the_estimator(clusterer, monkeypatch):
 def test_bad_input_is_refused(arguments, message):
     with pytest.raises(InputError, match=message):
         Clustering(*arguments)
+
+
+def test_predictions_are_right_far_from_the_origin():
+    seconds = 1.7e9 + np.array([[0.0], [0.1], [3.0], [3.1]])
+    clusterer = QuboClusterer(2).fit(seconds)
+    assert clusterer.predict(seconds).tolist() == clusterer.labels_.tolist() == [0, 0, 1, 1]

@@ -8,6 +8,9 @@ import pytest
 
 import pebblpy
 from pebblpy.apps.anneal import IndependentSet, MaxCut, Modularity, Qubo
+from pebblpy.apps.anneal.tts.contest import contest
+from pebblpy.apps.anneal.tts.studies import Instance
+from pebblpy.apps.hardness import estimate, problem_features
 from pebblpy.apps.qubo import (
     Clustering,
     EditDistance,
@@ -15,6 +18,7 @@ from pebblpy.apps.qubo import (
     QuboClusterer,
     SpanningTree,
 )
+from pebblpy.apps.qubo.exact import exact_problem
 from pebblpy.apps.qubo.exact.problem import ExactProblem
 
 POINTS = [[0.1], [1.2], [9.3], [9.9]]
@@ -66,3 +70,8 @@ def test_ctrl_c_is_not_lost(monkeypatch):
     assert EditDistance(nx.path_graph(4), nx.star_graph(3)).solve("exact").status == "interrupted"
     with pytest.raises(KeyboardInterrupt):
         QuboClusterer(method="exact").fit(POINTS)
+    for job in (estimate, problem_features):
+        with pytest.raises(KeyboardInterrupt):
+            job(exact_problem(SPINS, None))
+    with pytest.raises(KeyboardInterrupt):
+        contest([Instance("spins", 40, SPINS, None)], ["exact"], 60)

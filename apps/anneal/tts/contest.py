@@ -10,6 +10,7 @@ import dimod
 
 import pebblpy
 
+from ..core.interrupts import signals_passed_on
 from ..problems.formulation import Answer
 from .runs import OTHERS_BATCH, repeatable
 from .studies import Instance, Methods, check_budget, named_samplers
@@ -31,6 +32,7 @@ class Standing:
     """For each instance. After a signal the last ones are missing."""
 
 
+@signals_passed_on()
 def contest(
     instances: Sequence[Instance],
     methods: Methods,

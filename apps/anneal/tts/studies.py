@@ -15,6 +15,7 @@ import pebblpy
 from pebblpy import InputError
 from pebblpy.checks import check_number, check_whole
 
+from ..core.interrupts import signals_passed_on
 from ..core.limits import Limits
 from ..methods import sampler_for
 from ..problems.formulation import Formulation
@@ -90,6 +91,7 @@ def generated_3r3x(
     return instances
 
 
+@signals_passed_on()
 def study(
     instances: Sequence[Instance],
     methods: Methods,

@@ -10,6 +10,8 @@ import psutil
 import pebblpy
 from pebblpy.units import parse_duration
 
+from ...anneal.core.interrupts import signals_passed_on
+
 if TYPE_CHECKING:
     from ..models.model import HardnessModel, TimeForecast
 
@@ -50,6 +52,7 @@ class Estimate:
         )
 
 
+@signals_passed_on()
 def estimate(
     problem: pebblpy.BaseProblem[Any],
     time_limit: float | str = 10.0,

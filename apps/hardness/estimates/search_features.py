@@ -10,6 +10,7 @@ from typing import Any
 import pebblpy
 from pebblpy.units import parse_duration
 
+from ...anneal.core.interrupts import signals_passed_on
 from .kind_features import instance_features
 from .probe import FEATURE_SECONDS, Estimate, short_run
 
@@ -17,6 +18,7 @@ DIVES = 100
 ROOT_SHARE, RUN_SHARE, DIVING_SHARE = 0.2, 0.65, 0.15
 
 
+@signals_passed_on()
 def problem_features(
     problem: pebblpy.BaseProblem[Any], time_limit: float | str = FEATURE_SECONDS, **keywords: Any
 ) -> dict[str, float]:
