@@ -152,7 +152,8 @@ def looping(children):
 @pytest.mark.parametrize(
     "damage",
     [
-        lambda d: d.update(version=2),
+        lambda d: d.update(version=3),
+        lambda d: d.update(version=2, missing=[1]),
         lambda d: d.update(solvers=["left"]),
         lambda d: d.update(features={"size": None}),
         lambda d: d.update(groups=[7]),

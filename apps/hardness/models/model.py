@@ -37,6 +37,8 @@ class HardnessModel:
     """Solvers that were run on the same rows share a model."""
     solvers: list[str]
     portfolio: Portfolio | None
+    missing: tuple[str, ...] = ()
+    """The codes for a missing value that the runs were read with. They hold for new rows too."""
 
     @classmethod
     def train(cls, runs: Runs, seed: int = 0) -> "HardnessModel":
@@ -58,7 +60,7 @@ class HardnessModel:
         if (rows := runs.comparable).sum() >= LEAST_ROWS:
             seconds, cases = runs.solving_times[rows], runs.cases[rows]
             portfolio = Portfolio.fit(features[rows], seconds, runs.cutoff, random, cases)
-        return cls(levels, groups, runs.solvers, portfolio)
+        return cls(levels, groups, runs.solvers, portfolio, runs.missing)
 
     @classmethod
     def load(cls, path: files.PathLike) -> "HardnessModel":
@@ -131,7 +133,8 @@ class HardnessModel:
         """A feature that is absent counts as missing, but some must be there."""
         if self.levels.keys().isdisjoint(map(str, features.columns)):
             raise InputError(f"none of the model's features is given, such as {self.features[0]!r}")
-        return encode(features, self.levels)
+        codes = [*self.missing, *pd.to_numeric(pd.Series(self.missing), errors="coerce").dropna()]
+        return encode(features.mask(features.isin(codes)) if codes else features, self.levels)
 
 
 def _held_out_together(runs: Runs) -> Labels:

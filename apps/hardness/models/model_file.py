@@ -17,7 +17,8 @@ from .portfolio import Portfolio
 from .trees import Trees
 
 FORMAT = "pebblpy hardness model"
-VERSION = 1
+VERSION = 2
+"""Version 1 has no codes for missing values."""
 
 Layout = dict[str, tuple[str, tuple[str, ...]]]
 BLEND: Layout = {
@@ -43,6 +44,7 @@ def model_json(model: HardnessModel) -> str:
         "version": VERSION,
         "solvers": model.solvers,
         "features": model.levels,
+        "missing": model.missing,
         "groups": [{"solvers": solvers, **_pack(blend)} for solvers, blend in model.groups],
         "portfolio": model.portfolio
         and {
@@ -69,9 +71,9 @@ def load_model(path: files.PathLike) -> HardnessModel:
         document = None
     if not isinstance(document, dict) or document.get("format") != FORMAT:
         raise InputError(f"{path}: not a whole hardness model; `pebblpy hardness train` writes one")
-    if (version := document.get("version")) != VERSION:
+    if (version := document.get("version")) not in (1, VERSION):
         raise InputError(
-            f"{path}: a model of version {version!r:.20}; this pebblpy reads {VERSION}"
+            f"{path}: a model of version {version!r:.20}; this pebblpy reads 1 to {VERSION}"
         )
     try:
         if document["sha256"] != checksum(document):
@@ -97,6 +99,9 @@ def _model(document: dict[str, Any]) -> HardnessModel:
         name: None if categories is None else _names(categories, name)
         for name, categories in document["features"].items()
     }
+    missing = document["missing"] if document["version"] > 1 else []
+    if not isinstance(missing, list) or not all(isinstance(code, str) for code in missing):
+        raise ValueError("'missing' must list text")
     width = width_of(levels)
     groups = [
         (_names(group["solvers"], "solvers"), _blend(group, width, len(group["solvers"])))
@@ -105,7 +110,7 @@ def _model(document: dict[str, Any]) -> HardnessModel:
     if sorted(name for names, _ in groups for name in names) != sorted(solvers):
         raise ValueError("each solver must be in one group")
     if (saved := document["portfolio"]) is None:
-        return HardnessModel(levels, groups, solvers, None)
+        return HardnessModel(levels, groups, solvers, None, tuple(missing))
     steps = [(solvers.index(name), float(seconds)) for name, seconds in saved["presolvers"]]
     if not all(0 < seconds < np.inf for _, seconds in steps):
         raise ValueError("a presolver's time must be above 0")
@@ -113,7 +118,7 @@ def _model(document: dict[str, Any]) -> HardnessModel:
         raise ValueError("'margin' must be 0 or more")
     single_best = solvers.index(saved["single_best"])
     portfolio = Portfolio(_blend(saved, width, len(solvers)), steps, single_best, margin)
-    return HardnessModel(levels, groups, solvers, portfolio)
+    return HardnessModel(levels, groups, solvers, portfolio, tuple(missing))
 
 
 def _names(value: Any, field: str) -> list[str]:
