@@ -12,6 +12,7 @@ import pebblpy
 from . import kinds, options
 from .bundles import with_options
 from .display import duration
+from .instance_options import as_flags
 from .shell import open_shell
 
 if TYPE_CHECKING:
@@ -84,9 +85,10 @@ def _load(path: Path) -> "HardnessModel":
 
 
 def _solve_arguments(source: kinds.Source, search: dict[str, Any]) -> list[str]:
-    settings = source._asdict() | search
+    settings = {n: v for n, v in source._asdict().items() if n not in source.layout} | search
     words = [settings.pop("kind"), *(settings.pop("arguments") or [])]
     flags = [f"--{name.replace('_', '-')}={v}" for name, v in settings.items() if v is not None]
+    flags += as_flags(source.layout)
     return [*flags, "--", *words] if any(word.startswith("-") for word in words) else words + flags
 
 

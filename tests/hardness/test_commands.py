@@ -8,6 +8,7 @@ from typer.testing import CliRunner
 
 from pebblpy import InputError
 from pebblpy.apps.cli.hardness import app
+from pebblpy.apps.hardness import HardnessModel
 from tests.hardness.support import runs_table
 from tests.support import ROOT
 
@@ -49,6 +50,33 @@ def test_a_model_predicts_selects_and_schedules_from_a_table(tmp_path):
         ("middling", 1),
         ("'=small", 1),
     ]
+
+
+def test_a_model_remembers_the_codes_for_missing_values():
+    table = runs_table().astype({"size": object})
+    table.loc[table["size"] > 30, "size"] = -512
+    table.to_csv("runs.csv", index=False)
+    hardness("train runs.csv --missing -512 --missing unsure --folds 0 -o model.json")
+    Path("new.csv").write_text("instance,size,shape\na,-512,flat\nb,unsure,flat\nc,,flat\n")
+    for path in ("model.json", ROOT / "tests/samples/hardness-model-2.json"):
+        printed = pd.read_csv(io.StringIO(hardness("predict --solver left", path, "new.csv")))
+        assert printed["seconds"].nunique() == 1 and printed["seconds"][0] > 25
+        assert HardnessModel.load(path).forecast({"size": -512}, "left").seconds > 25
+
+
+def test_a_setting_that_training_never_saw_is_refused():
+    runs_table().rename(columns={"shape": "parameter_shape"}).to_csv("runs.csv", index=False)
+    hardness("train runs.csv --folds 0 -o model.json")
+    assert "seconds" in hardness("predict model.json runs.csv --setting shape=flat")
+    with pytest.raises(InputError, match="that can be 'flta'"):
+        hardness("predict model.json runs.csv --setting shape=flta")
+
+
+def test_instances_are_collected_as_the_options_say_to_read_them():
+    Path("edges.txt").write_text("3 2\n1 2\n2 3\n")
+    for option, new_runs in ("--header", 1), ("--no-header", 1), ("--no-header", 0):
+        done = hardness(f"collect mis edges.txt {option} -o runs.csv --json")
+        assert json.loads(done)["new_runs"] == new_runs
 
 
 def test_generated_formulas_are_collected_learned_and_predicted():

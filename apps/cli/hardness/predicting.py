@@ -1,6 +1,7 @@
 """The commands of `pebblpy hardness` that apply a model: `predict`, `select` and `schedule`."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
@@ -11,6 +12,7 @@ from pebblpy import InputError
 
 from .. import options
 from ..bundles import with_options
+from ..instance_options import IgnoreRepeats, Matrix, instance_options
 from ..reading import with_reading
 from ..shell import Shell, log, open_shell
 from .families import KINDS, family_for
@@ -37,6 +39,11 @@ class Request(NamedTuple):
         str | None,
         Option(metavar="A=1,B=2", help="Values of the parameters that `collect` varied."),
     ] = None
+    header: Annotated[
+        bool, Option("--header", help="With --kind: the first line of an instance is a header.")
+    ] = False
+    matrix: Matrix = None
+    ignore_repeats: IgnoreRepeats = None
     output: Annotated[
         Path | None, Option("--output", "-o", metavar="FILE", help="Write the CSV here instead.")
     ] = None
@@ -130,7 +137,9 @@ def _setting(request: Request, model: "HardnessModel") -> dict[str, Any]:
 
     setting = as_features(parse_setting(request.setting)) if request.setting else {}
     for name, value in setting.items():
-        if name not in model.levels or (isinstance(value, str) and not model.levels[name]):
+        choices = model.levels.get(name)
+        known = str(value) in choices if choices else not isinstance(value, str)
+        if name not in model.levels or not known:
             raise InputError(f"{request.model}: it has no feature {name} that can be {value!r}")
     return setting
 
@@ -143,11 +152,14 @@ def _features(
     from ...hardness.tables.run_tables import read_features
 
     if not request.kind:
+        reading = replace(reading, missing=(*model.missing, *reading.missing))
         try:
             return pd.concat([read_features(path, model.levels, reading) for path in request.files])
         except InputError as error:
             raise InputError(f"{error} (if it is an instance, add --kind)") from None
-    family, rows = family_for(request.kind, model.solvers), []
+    header = True if request.header else False if reading.no_header else None
+    layout = instance_options(header, request.matrix, request.ignore_repeats)
+    family, rows = family_for(request.kind, model.solvers, **layout), []
     for number, path in enumerate(request.files, start=1):
         shell.display.update(f"instance {number} of {len(request.files)}")
         rows.append(family.features(path))

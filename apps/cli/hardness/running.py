@@ -2,7 +2,7 @@
 
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
@@ -11,6 +11,7 @@ from pebblpy import InputError
 
 from .. import options
 from ..display import aligned
+from ..instance_options import with_layout
 from ..shell import open_shell
 from .families import KINDS, family_for
 
@@ -32,6 +33,7 @@ Targets = Annotated[
 ]
 
 
+@with_layout
 def collect(
     kind: Kind,
     files: Files,
@@ -51,6 +53,8 @@ def collect(
     seed: options.Seed = 0,
     as_json: options.Json = False,
     quiet: options.Quiet = False,
+    *,
+    layout: dict[str, Any],
 ) -> None:
     """Time solvers on instances. Ranks share the runs, and the same command resumes."""
     from ...hardness.uses import collecting
@@ -58,7 +62,7 @@ def collect(
     with open_shell(as_json, quiet) as shell:
         shell.check_outputs(output, inputs=(*files, kind.rpartition(":")[0], targets or ""))
         result = collecting.collect(
-            family_for(kind, solver or (), targets, files),
+            family_for(kind, solver or (), targets, files, **layout),
             files,
             output,
             solvers=solver or (),
@@ -76,6 +80,7 @@ def collect(
         shell.finish(result.status)
 
 
+@with_layout
 def tune(
     kind: Kind,
     files: Files,
@@ -88,13 +93,15 @@ def tune(
     seed: options.Seed = 0,
     as_json: options.Json = False,
     quiet: options.Quiet = False,
+    *,
+    layout: dict[str, Any],
 ) -> None:
     """Search for the parameters with which a solver is fastest on these instances."""
     from ...hardness.uses import tuning
 
     def search() -> "tuning.Tuned":
         return tuning.tune(
-            family_for(kind, [solver] if solver else (), targets, files),
+            family_for(kind, [solver] if solver else (), targets, files, **layout),
             files,
             vary or (),
             solver=solver,

@@ -8,7 +8,7 @@ import dimod
 
 from pebblpy import InputError
 
-from ...anneal import NoSolutionError, read_formulation, sampler_for
+from ...anneal import Formulation, NoSolutionError, read_formulation, sampler_for
 from ..seeds import MAX_SEED
 from .family import Family, Job, Outcome
 from .parameters import Setting, describe, split_solver
@@ -21,6 +21,8 @@ class Annealers(Family):
     kind: str
     targets: Mapping[str, float] = field(default_factory=dict)
     """By path. Any other instance's is the value that ``auto`` finds within the cut-off."""
+    layout: Mapping[str, Any] = field(default_factory=dict)
+    """Keywords of `read_formulation`."""
     default_solver = "auto"
 
     @property
@@ -30,18 +32,18 @@ class Annealers(Family):
     def features(self, path: str) -> dict[str, float]:
         from ..estimates.kind_features import quadratic_features
 
-        model = read_formulation(self.kind, path).model_for(dimod.NullSampler())
+        model = self._read(path).model_for(dimod.NullSampler())
         if isinstance(model, dimod.BinaryPolynomial):
             model = dimod.make_quadratic(model, 1.0, model.vartype)
         return quadratic_features(model)
 
-    def fingerprint(self, path: str) -> float | None:
-        return self.targets.get(path)
+    def fingerprint(self, path: str) -> Any:
+        return self.targets.get(path), sorted(self.layout.items())
 
     def target(self, path: str, cutoff: float) -> float:
         if path in self.targets:
             return self.targets[path]
-        if (formulation := read_formulation(self.kind, path)).bound is not None:
+        if (formulation := self._read(path)).bound is not None:
             return float(formulation.bound)
         return float(formulation.solve(time_limit=cutoff, seed=MAX_SEED).value)
 
@@ -52,7 +54,7 @@ class Annealers(Family):
             super().warm_up(job)
 
     def solve(self, job: Job, name: str, parameters: Setting) -> Outcome:
-        formulation = read_formulation(self.kind, job.path)
+        formulation = self._read(job.path)
         sampler = formulation.sampler_for(str(parameters.pop("method", name)))
         keywords: dict[str, Any] = {
             key: value for key, value in parameters.items() if key in sampler.parameters
@@ -70,3 +72,6 @@ class Annealers(Family):
         target = formulation.bound if job.target is None else job.target
         reached = target is not None and formulation.reaches(answer.value, target)
         return Outcome(answer.seconds, reached and answer.status != "interrupted")
+
+    def _read(self, path: str) -> Formulation[Any]:
+        return read_formulation(self.kind, path, **self.layout)
