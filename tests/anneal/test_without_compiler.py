@@ -17,6 +17,9 @@ for method in ("sa", "pt", "rf", "sb", "qg", "gumbel", "gd", "eo", "ga"):
 assert anneal.MaxCut(nx.complete_graph(6)).solve(**short).value == 9
 for method in ("auto", "sa", "gumbel"):
     assert anneal.planted_3r3x(8, seed=0).solve(method, **short).value <= 1, method
+bits = anneal.Qubo(dimod.BinaryPolynomial({"abc": -2, "ab": 1, "c": 0.5}, "BINARY"))
+for method in ("sa", "pt", "qg"):
+    assert bits.solve(method, **short).value <= 0, method
 for method in ("auto", "gumbel"):
     assert len(anneal.Modularity(nx.barbell_graph(3, 0)).solve(method, **short).solution) == 2
 assert anneal.IndependentSet(nx.paley_graph(17)).solve("exact").value == 3

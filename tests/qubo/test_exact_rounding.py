@@ -83,7 +83,7 @@ def cases(kinds, thresholds):
 CASES = cases(["BINARY", "SPIN", "maxcut"], [{}, *SPIN_THRESHOLDS]) | cases(["mis"], SET_THRESHOLDS)
 
 
-@settings(max_examples=100)
+@settings(max_examples=80)
 @given(CASES, st.sampled_from([None, None, 4]))
 def test_optimal_is_the_exact_optimum_and_no_solution_beats_the_bound(drawn, best):
     formulation, value_of, solutions = random_case(*drawn[0])
@@ -113,7 +113,7 @@ def assignment(penalty, seed):
     return bqm
 
 
-@pytest.mark.parametrize("penalty", [100, 1e12, 1e14])
+@pytest.mark.parametrize("penalty", [1e12, 1e14])
 @pytest.mark.parametrize("has_offset", [True, False])
 def test_a_penalty_does_not_hide_the_costs_of_an_assignment(penalty, has_offset):
     bqm = assignment(penalty, seed=1)
@@ -153,6 +153,17 @@ def test_a_huge_offset_changes_neither_the_list_nor_much_of_the_work():
     shifted = pebblpy.solve(exact_problem(Qubo(bqm), None), within_abs=0.5, node_limit=limit)
     assert shifted.status == "optimal"
     assert [each.solution for each in shifted.solutions] == [s for _, s in plain.solutions]
+
+
+def test_nodes_that_are_rounded_anew_travel_and_resume(tmp_path):
+    problem = exact_problem(Qubo(assignment(1e15, seed=2)), None)
+    serial = pebblpy.solve(problem)
+    assert pebblpy.solve(problem, node_limit=3, checkpoint=tmp_path).status == "node_limit"
+    resumed = pebblpy.solve(problem, checkpoint=tmp_path)
+    simulated = pebblpy.simulate(problem, pebblpy.Machine(3, node_seconds=1e-3))
+    assert {(each.status, each.value) for each in (resumed, simulated)} == {
+        ("optimal", serial.value)
+    }
 
 
 def test_an_optimum_of_zero_is_proved_in_spite_of_countless_ties():

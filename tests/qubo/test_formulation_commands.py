@@ -21,7 +21,7 @@ STAR_AND_RIM = "4 5\n1 2 1\n1 3 1\n1 4 1\n2 3 5\n3 4 7\n"
 def command(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     files = {"t.csv": TABLE, "g.txt": STAR_AND_RIM, "path.txt": "3 2\n1 2 1\n2 3 5\n"}
-    files |= {"gap.csv": TABLE.replace("9,8", "9,"), "apart.txt": "3 1\n1 2\n"}
+    files |= {"gap.csv": TABLE.replace("9,8", "9,"), "apart.txt": "1 2\n3 4\n"}
     for name, text in files.items():
         (tmp_path / name).write_text(text)
 

@@ -158,3 +158,10 @@ def test_the_published_model_needs_both_corrections():
     two_heavy.add_weighted_edges_from([(0, 1, 0), (2, 3, 0), (3, 4, 0), (1, 3, 1), (2, 4, 1)])
     assert lowest(two_heavy, 1.1) < 2
     assert lowest(two_heavy, 4.1) == pytest.approx(2)
+
+
+def test_large_weights_neither_cancel_nor_pass_for_the_target():
+    path = nx.Graph([(u, u + 1, {"weight": weight}) for u, weight in enumerate([1e18, 1, -1e18])])
+    tree = SpanningTree(path, 2)
+    assert tree.bound == tree.score(list(path.edges)) == 1
+    assert tree.reaches(1e14, 1e14) and not tree.reaches(1e14 + 1, 1e14)

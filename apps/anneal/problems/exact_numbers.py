@@ -13,6 +13,9 @@ from ..core.model import Floats
 Numbers = NDArray[Any]
 """Doubles, or Python's numbers where doubles would round them."""
 
+FEW_TERMS = 10_000
+"""So many are summed exactly in under a millisecond."""
+
 
 def exact_numbers(given: Iterable[Any], doubles: Floats) -> Numbers:
     """The doubles, unless they differ from the numbers that they were made from."""
@@ -28,5 +31,15 @@ def exact_weights(given: Iterable[Any], doubles: Floats) -> Numbers:
 
 
 def exact_sum(terms: Numbers) -> float:
-    """Rounded once, at the end."""
-    return float(terms.sum()) if terms.dtype == object else math.fsum(terms[terms != 0].tolist())
+    """Rounded once, at the end, unless the terms are many and do not cancel."""
+    total = float(terms.sum())
+    if terms.dtype == object or (
+        len(terms) > FEW_TERMS and not cancels(total, np.abs(terms).sum())
+    ):
+        return total
+    return math.fsum(terms[terms != 0].tolist())
+
+
+def cancels(total: float, size: float) -> bool:
+    """Whether a sum is so far below the size of its terms that it has lost digits."""
+    return bool(abs(total) < 1e-3 * size)

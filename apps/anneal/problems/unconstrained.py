@@ -13,7 +13,7 @@ from pebblpy import InputError
 from pebblpy.checks import check_whole
 
 from ..core.model import bqm_from, check_finite
-from .exact_numbers import Numbers, exact_numbers, exact_sum, exact_weights
+from .exact_numbers import FEW_TERMS, Numbers, cancels, exact_numbers, exact_sum, exact_weights
 from .formulation import Formulation, Sample, values_in
 from .graph import Graph, Indices
 
@@ -21,8 +21,6 @@ if TYPE_CHECKING:
     import networkx as nx
 
 MOST_SK_SPINS = 2**14
-MOST_SUMMED_EXACTLY = 10**5
-"""A larger model is scored by dimod's running sum, which is many times faster."""
 
 
 class QuadraticTerms(NamedTuple):
@@ -79,9 +77,11 @@ class Qubo(Formulation[dict[Hashable, int]]):
                 bias * math.prod(map(solution.__getitem__, term)) for term, bias in model.items()
             )
             return math.fsum(signed)
-        if model.num_interactions > MOST_SUMMED_EXACTLY:
+        if model.num_interactions > FEW_TERMS:
             row = np.array([list(solution.values())], np.int8)
-            return float(model.energies((row, list(solution)), dtype=np.float64)[0])
+            energy = float(model.energies((row, list(solution)), dtype=np.float64)[0])
+            if not cancels(energy, max(map(abs, [model.offset, *model.linear.values()]))):
+                return energy
         terms = QuadraticTerms.of(model)
         return exact_sum(terms.coefficients * terms.multipliers(solution))
 
