@@ -14,7 +14,7 @@ from pebblpy.apps.anneal.core.model import Ising
 from pebblpy.apps.anneal.core.polynomial import Polynomial
 from pebblpy.apps.anneal.finders.aided import with_finder
 from pebblpy.apps.anneal.finders.finder import Encoding, Finder
-from pebblpy.fingerprint import digests_for_checkpoint
+from pebblpy.fingerprint.problem import Fingerprint
 from tests.support import run
 
 
@@ -172,7 +172,8 @@ def test_the_problems_own_heuristics_still_run():
 
 def test_a_checkpoint_suits_any_sampler_or_none(tmp_path):
     aided = [with_finder(Guess(), method) for method in ("sa", Service(refuse), "none")]
-    assert all(digests_for_checkpoint(each) == digests_for_checkpoint(Guess()) for each in aided)
+    plain = Fingerprint(Guess()).for_checkpoint()
+    assert all(Fingerprint(each).for_checkpoint() == plain for each in aided)
     first = pebblpy.solve(Guess(), node_limit=50, checkpoint=tmp_path)
     second = pebblpy.solve(pickle.loads(pickle.dumps(aided[0])), checkpoint=tmp_path)
     assert (second.resumed_nodes, second.value) == (first.nodes, 0)
