@@ -40,7 +40,7 @@ class Identifiers(NamedTuple):
 def find_identifiers(data: Dataset) -> Identifiers:
     """`data` has no equal rows, and `copies` says how many each was made of."""
     kinds = data.kinds
-    found = {n: values for n, values in data.columns.items() if _names_rows(n, kinds[n], values)}
+    found = {n: values for n, values in data.columns.items() if names_rows(n, kinds[n], values)}
     rows_each = data.copies.mean()
     if not any(_varies(values) for name, values in data.columns.items() if name not in found):
         # With nothing else to learn from, the user must have meant the doubtful ones.
@@ -55,7 +55,8 @@ def find_identifiers(data: Dataset) -> Identifiers:
     return Identifiers(list(found), useless)
 
 
-def _names_rows(name: str, kind: Kind, values: Values) -> bool:
+def names_rows(name: str, kind: Kind, values: Values) -> bool:
+    """Whether a column looks like an identifier, in a table that has no equal rows."""
     if kind == "category":
         return _are_mostly_unique(as_numbers(values))
     if isinstance(values, pd.Categorical):
