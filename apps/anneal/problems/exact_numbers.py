@@ -22,7 +22,7 @@ def exact_numbers(given: Iterable[Any], doubles: Floats) -> Numbers:
     numbers = [each.item() if isinstance(each, np.generic) else each for each in given]
     if numbers == doubles.tolist():
         return doubles
-    return np.array([Fraction(each) for each in numbers], object)
+    return np.array([each if type(each) is int else Fraction(each) for each in numbers], object)
 
 
 def exact_weights(given: Iterable[Any], doubles: Floats) -> Numbers:

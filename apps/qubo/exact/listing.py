@@ -17,6 +17,8 @@ MOST_SPINS = 24
 SPINS_PER_BLOCK = 12
 MOST_BLOCKS = 8
 """An enumeration that wants states from more blocks goes on branching."""
+MOST_BLURRED = 16
+"""More states that rounding cannot tell apart take longer to score than to round anew."""
 
 
 def list_states(visit: Visit) -> None:
@@ -34,10 +36,20 @@ def list_states(visit: Visit) -> None:
     for count, block in enumerate(np.argsort(least, kind="stable")):
         if least[block] >= visit.cutoff:
             break
-        if count == MOST_BLOCKS:
+        states = lows + highs[block]
+        if count == MOST_BLOCKS or (visit.error and _are_blurred(visit, states)):
             return
-        visit.offer(lows + highs[block])
+        visit.offer(states)
     visit.close()
+
+
+def _are_blurred(visit: Visit, states: Spins) -> bool:
+    """Whether many wanted states tie but for rounding. One of them is then offered."""
+    costs = visit.graph.costs(states)
+    blurred = np.flatnonzero(costs < min(visit.cutoff, costs.min() + 2 * visit.error))
+    if many := len(blurred) > MOST_BLURRED:
+        visit.offer(states[blurred[:1]])
+    return many
 
 
 @cache

@@ -38,7 +38,7 @@ class Precision:
         if not scale.error:
             return cls()
         sizes = np.unique(np.abs(np.append(coefficients, 0)))
-        if len(sizes) > 1 and sizes[1] < LARGEST_WHOLE and not (sizes % 1).any():
+        if (sizes.dtype == object or sizes[1] < LARGEST_WHOLE) and not (sizes % 1).any():
             return cls(grain=1, whole=True)
         step = float(np.quantile(np.diff(sizes).astype(np.float64), 0.1, method="lower"))
         harmless = max(SHARE_OF_RESOLUTION * step * len(sizes), NEGLIGIBLE)
@@ -66,6 +66,8 @@ class Precision:
     def total(self, terms: Numbers) -> Any:
         """Their sum, rounded once at most."""
         listed = terms[terms != 0].tolist()
-        if terms.dtype != object and math.ulp(nearest := math.fsum(listed)) <= self.grain:
+        if terms.dtype == object:
+            return self.reported(Fraction(sum(listed)))
+        if math.ulp(nearest := math.fsum(listed)) <= self.grain:
             return nearest
         return self.reported(sum(map(Fraction, listed), Fraction(0)))

@@ -17,7 +17,7 @@ from ...anneal.core.model import Spins
 from ...anneal.finders.finder import Encoding, Finder, Heuristic, Steps
 from ...anneal.problems.exact_numbers import Numbers
 from ...anneal.problems.formulation import Formulation, SolutionT
-from .rescaling import AnyNode, Rescaler, Terms
+from .rescaling import AnyNode, Rescaler, Rough, Terms
 from .scale import Scale
 from .visit import Expand, Visit
 
@@ -83,6 +83,7 @@ class ExactProblem(pebblpy.Problem[Any, SolutionT]):
         rounding = self._rescaler.round(node, self._is_wanted)
         enumerating = context().enumerating
         visit = Visit(rounding.node, rounding.graph, rounding.cutoff, enumerating, rounding.error)
+        visit.scouting = visit.error > 0 and isinstance(node, Rough) and node.is_root
         with one_blas_thread():
             children = self.expand(visit)
         # The bound leaves out the states that were found, and those that are not wanted.

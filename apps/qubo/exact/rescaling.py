@@ -35,6 +35,7 @@ class Rough(NamedTuple):
     """A bound on its values, with lower being better."""
     unit: Fraction
     """Of its parent's scale."""
+    is_root: bool = False
 
 
 class Rescaled(NamedTuple):
@@ -85,7 +86,7 @@ class Rescaler:
         node = Node.root(self.graph.size)
         if not self.scale.error:
             return node
-        return Rough(node, self.scale.least_value(self.graph.floor), self.scale.unit)
+        return Rough(node, self.scale.least_value(self.graph.floor), self.scale.unit, is_root=True)
 
     def round(self, given: AnyNode, wanted: Callable[[Fraction], bool]) -> Rounding:
         """`wanted` says whether a value beats the cutoff."""
@@ -101,7 +102,7 @@ class Rescaler:
         return Rounding(node, graph.merged(onward), scale, _cutoff(scale, wanted), ancestor)
 
     def _round_rough(self, rough: Rough, wanted: Callable[[Fraction], bool]) -> Rounding:
-        node, least, unit = rough
+        node, least, unit, _ = rough
         cutoff = _cutoff(self.scale, wanted)
         if self._is_fine(self.scale, self.scale.least_value(cutoff)):
             scale, graph, ancestor = self.scale, self.graph.merged(node.into), None

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...anneal.core.descent import descended
 from .flows import Roof, cycle_bound
-from .listing import list_states
+from .listing import MOST_SPINS, list_states
 from .semidefinite import Relaxation
 from .spins import Integers, SpinGraph, merger
 from .visit import Node, Visit, smaller_parts, solve_part
@@ -28,6 +28,9 @@ ROUNDINGS = 8
 def expand(visit: Visit) -> list[Node]:
     if visit.error and _merge_unbreakable_edges(visit):
         return [visit.node]  # to be rounded more finely
+    if visit.scouting and visit.graph.size > MOST_SPINS:
+        visit.scout(_presolve)
+        return [visit.node]
     _presolve(visit)
     if visit.keeps_all and visit.graph.size > LARGEST_UNSCOUTED and not visit.over:
         visit.scout(_presolve)

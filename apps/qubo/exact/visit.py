@@ -48,6 +48,8 @@ class Visit:
     enumerating: bool = False
     error: int = 0
     """How far a state's cost may be from its value, unless that is negligible."""
+    scouting: bool = False
+    """Whether a first bound and solution may well show that the error is negligible."""
     bound: int = -BEYOND
     found: list[tuple[int, Spins]] = field(default_factory=list)
     """Costs, and states of the whole instance."""
