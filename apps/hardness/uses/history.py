@@ -38,9 +38,7 @@ class History:
         stamped = map(self._stamped, records)
         if stale := [each for each in stamped if "solver" in each and not self._is_current(each)]:
             write_records(path, {_long_key(run): run for run in read_records(path) + stale})
-            log.warning(
-                "%d runs were of an older instance or solver, and are in %s.", len(stale), path
-            )
+            log.warning("Runs of an older instance or solver moved to %s: %d.", path, len(stale))
 
     def _stamped(self, record: Record) -> Record:
         digest = record.get(digests.COLUMN, "")
