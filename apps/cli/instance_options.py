@@ -6,27 +6,22 @@ from typer import Option
 
 from .bundles import with_options
 
-_PANEL = "If the file could be read in two ways"
-
 Header = Annotated[
     bool | None,
     Option(
         "--header/--no-header",
         help="Whether the first line of a graph or a knapsack is a header, with counts or titles.",
         show_default=False,
-        rich_help_panel=_PANEL,
     ),
 ]
 Matrix = Annotated[
     bool | None,
-    Option("--matrix", help="The lines are the rows of a matrix.", rich_help_panel=_PANEL),
+    Option("--matrix", help="The file's lines are the rows of a matrix."),
 ]
 IgnoreRepeats = Annotated[
     bool | None,
     Option(
-        "--ignore-repeats",
-        help="An edge that is listed again with the same weight counts once.",
-        rich_help_panel=_PANEL,
+        "--ignore-repeats", help="An edge that is listed again with the same weight counts once."
     ),
 ]
 

@@ -1,4 +1,4 @@
-"""Splitting the lines of a file that may hold names, and the titles of an edge list's columns."""
+"""Splitting the lines of a file that may hold names."""
 
 import csv
 import re
@@ -9,13 +9,6 @@ from pebblpy.files import PathLike
 
 from .lines import Lines, WrittenLines, whole
 
-_TAILS = "source|src|from|start|tail|origin|u|i"
-_HEADS = "target|dst|dest|destination|to|end|head|v|j"
-_TITLES = [
-    re.compile(rf"({_TAILS})(node|vertex)?(id)?|(node|vertex|id|v)[1a]"),
-    re.compile(rf"({_HEADS})(node|vertex)?(id)?|(node|vertex|id|v)[2b]"),
-    re.compile(r"(edge)?weights?|w"),
-]
 _COMMENT = re.compile(r"\s#.*")
 _TUPLE_OR_WORD = re.compile(r'\(.*?\)+|"[^"]*"|[^\s,;]+')
 
@@ -62,13 +55,6 @@ def _words(text: str) -> list[str]:
     return text.split()
 
 
-def titled_columns(cells: list[str]) -> list[int] | None:
-    """Which are titled as an edge's two ends, and perhaps its weight, if the ends are."""
-    titles = [re.sub(r"[\W_]", "", cell.lower()) for cell in cells]
-    found = [[at for at, title in enumerate(titles) if kind.fullmatch(title)] for kind in _TITLES]
-    return [places[0] for places in found if places] if found[0] and found[1] else None
-
-
 def number(cell: str) -> float | None:
     try:
         return float(cell.replace("\N{MINUS SIGN}", "-"))
@@ -76,8 +62,13 @@ def number(cell: str) -> float | None:
         return None
 
 
+def as_integers(names: Sequence[str]) -> list[int] | None:
+    """If all the names spell one."""
+    numbers = [value for value in map(whole, names) if value is not None and abs(value) < 2**63]
+    return numbers if len(numbers) == len(names) else None
+
+
 def as_labels(names: Sequence[str]) -> list[Hashable]:
     """Integers if all the names are, and stay distinct as such."""
-    numbers = [value for value in map(whole, names) if value is not None and abs(value) < 2**63]
-    are_numbers = len(numbers) == len(names) and len(set(numbers)) == len(set(names))
-    return list(numbers if are_numbers else names)
+    numbers = as_integers(names)
+    return list(numbers if numbers and len(set(numbers)) == len(set(names)) else names)

@@ -5,7 +5,8 @@ from typing import NoReturn
 import numpy as np
 from numpy.typing import NDArray
 
-from .edge_lines import IF_AN_EDGE, EdgeLines
+from .edge_lines import EdgeLines
+from .edge_titles import IF_AN_EDGE
 from .graph import repeated_pairs
 from .lines import whole
 

@@ -12,7 +12,8 @@ from pebblpy.files import PathLike
 from pebblpy.input_memory import require_memory
 
 from ..core.model import Floats
-from .cells import as_labels, cells_of, number, opening_cells, separator_in, titled_columns
+from .cells import as_integers, cells_of, number, opening_cells, separator_in
+from .edge_titles import EDGE, below_titles, has_titles, titled_ends
 from .lines import (
     EXACT_WEIGHT,
     FINITE_WEIGHT,
@@ -22,9 +23,6 @@ from .lines import (
     is_rounded,
     parsed,
 )
-
-EDGE = "two nodes and perhaps a weight"
-IF_AN_EDGE = "if it is an edge, pass --no-header"
 
 _NESTED = re.compile(r"\{[^{}]*\}")
 _WEIGHT = re.compile(r"""(?:^|,)\s*['"]weight['"]:\s*(?:np\.\w+\()?([^,()]*)""")
@@ -44,7 +42,7 @@ class EdgeLines(NamedTuple):
 
 
 def read_edge_lines(path: PathLike, text: str, header: bool | None) -> EdgeLines:
-    if titled_columns(opening_cells(path, text)[0]):
+    if titled_ends(opening_cells(path, text)[0]):
         plain = None
     elif "{" in text:
         plain = _plain_attributes(path, text)
@@ -98,18 +96,21 @@ def _from_cells(lines: Lines, header: bool | None) -> EdgeLines:
     else:
         separator = separator_in(lines.texts)
         rows = list(cells_of(lines, lines.texts, separator))
-        if is_marked := _has_titles(lines, rows, separator, header):
-            rows = _titled_cells(lines, rows)
+        if header is None:
+            is_marked = has_titles(lines, rows, is_separated=bool(separator))
+        else:
+            is_marked = header and all(number(cell) is None for cell in rows[0])
+        if is_marked:
+            rows = below_titles(lines, rows)
         names, weights = _without_attributes(lines, rows)
         if header is not False:
             _check_names(lines, names)
     index = {name: position for position, name in enumerate(dict.fromkeys(names))}
     ends = np.fromiter(map(index.__getitem__, names), np.int64).reshape(-1, 2)
-    labels, header = as_labels(list(index)), False if is_marked else header
-    if all(isinstance(label, int) for label in labels):
-        numbers = np.array(labels, np.int64)
-        return EdgeLines(lines, numbers[ends], np.array(weights), header=header)
-    return EdgeLines(lines, ends, np.array(weights), labels, header)
+    header = False if is_marked else header
+    if numbers := as_integers(list(index)):
+        return EdgeLines(lines, np.array(numbers, np.int64)[ends], np.array(weights), header=header)
+    return EdgeLines(lines, ends, np.array(weights), list(index), header)
 
 
 def _with_attributes(lines: Lines) -> tuple[list[str], list[float]]:
@@ -147,51 +148,10 @@ def _weight(lines: Lines, line: int, cell: str) -> float:
     return weight
 
 
-def _has_titles(
-    lines: Lines, rows: list[list[str]], separator: str | None, header: bool | None
-) -> bool:
-    """Whether the first line names the columns. Titles are no numbers, and no nodes below."""
-    first, rest = rows[0], rows[1:]
-    if header is False or any(number(cell) is not None for cell in first):
-        return False
-    if header or len(first) > 2:
-        return bool(header or titled_columns(first) or (rest and len(rest[0]) == len(first) == 3))
-    if len(first) < 2 or any(cell in first for row in rest for cell in row):
-        return False
-    are_numbered = all(map(_NUMBERS.match, lines.texts[1:])) and bool(rest)
-    if are_numbered and {len(row) for row in rest} != {2}:
-        lines.expected(0, EDGE, f"a title needs a #; {IF_AN_EDGE}")
-    if titled_columns(first) and min(map(len, first)) > 1:
-        return True
-    if rest and separator and not are_numbered:
-        lines.refuse(0, f"if this line names the columns, pass --header; {IF_AN_EDGE}")
-    return are_numbered
-
-
-def _titled_cells(lines: Lines, rows: list[list[str]]) -> list[list[str]]:
-    """The rows below the titles, as two nodes and perhaps a weight."""
-    titles, *rest = rows
-    if not rest or len(titled_columns(rest[0]) or ()) == 3:
-        lines.refuse(0, "expected edges below these titles")
-    filled = [column for column, title in enumerate(titles) if title]
-    columns = titled_columns(titles) or filled[:2]
-    if len(columns) < 2 or not (titled_columns(titles) or all(titles[filled[0] :])):
-        lines.expected(0, "a title for each column")
-    if others := [column for column in filled if column not in columns]:
-        if len(filled) == 3 and len(columns) == 2:
-            columns += others
-        elif len(columns) == 2:
-            lines.expected(0, "the titles source, target and weight, or at most three columns")
-    for line, row in enumerate(rest, start=1):
-        if len(row) > len(titles):
-            lines.expected(line, f"{len(titles)} cells, as there are titles")
-    return [[row[column] if column < len(row) else "" for column in columns] for row in rest]
-
-
 def _check_names(lines: Lines, names: list[str]) -> None:
     """Among numbered nodes, a name is a title, a note or damage, and so is a fraction."""
     distinct = set(names)
-    if not distinct or isinstance(as_labels(list(distinct))[0], int):
+    if as_integers(list(distinct)):
         return
     numbers = {name: value for name in distinct if (value := number(name)) is not None}
     wholes = {name for name, value in numbers.items() if value.is_integer()}

@@ -65,9 +65,8 @@ def _is_adjacency(path: PathLike, matrix: Matrix) -> bool:
     if len(values) == 2:
         is_doubtful = has_no_loops and values.max() > 1
     else:
-        is_undirected = (values == values.T).all() or not (
-            np.triu(values, 1).any() and np.tril(values, -1).any()
-        )
+        is_triangular = not (np.triu(values, 1).any() and np.tril(values, -1).any())
+        is_undirected = is_triangular or (values == values.T).all()
         if has_no_loops and is_undirected:
             return True  # as a list, it would have a self-loop or a repeat, and a weight of 0
         is_doubtful = has_no_loops or is_undirected

@@ -131,7 +131,7 @@ class Lines:
         self.refuse_any(~(np.abs(column) <= LARGEST_COEFFICIENT), FINITE_WEIGHT)
         for line in np.nonzero(np.abs(column) >= 2**53)[0] + len(self.texts) - len(column):
             if any(map(is_rounded, self.texts[line].translate(_SEPARATORS).split())):
-                self.expected(line, EXACT_WEIGHT)
+                self.expected(int(line), EXACT_WEIGHT)
         return column.copy()
 
     def _cleaned(self) -> str:

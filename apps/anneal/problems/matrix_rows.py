@@ -8,7 +8,8 @@ from pebblpy.files import PathLike
 from pebblpy.input_memory import require_memory
 
 from ..core.model import Floats
-from .cells import as_labels, cells_of, number, opening_cells, separator_in, titled_columns
+from .cells import as_labels, cells_of, number, opening_cells, separator_in
+from .edge_titles import titled_ends
 from .lines import Lines, WrittenLines
 from .matrix_files import BYTES_PER_ENTRY, Matrix
 
@@ -17,7 +18,7 @@ def text_matrix(path: PathLike, text: str, required: bool) -> Matrix | None:
     """Unless it is `required`, a file of another shape gives None."""
     first, *second = opening_cells(path, text)
     width = len((second or [first])[0])
-    if titled_columns(first) and not required:
+    if titled_ends(first) and not required:
         return None
     matrix = _square(WrittenLines(path, text, most=width + 2), first, width, required)
     if required and not matrix:
