@@ -113,7 +113,7 @@ class Dataset:
     def patterns(self, ignored: Collection[str] = ()) -> Integers:
         """A number for each row, shared by those that are equal in all but the `ignored`."""
         columns = (values for name, values in self.columns.items() if name not in ignored)
-        return numbering(len(self), map(as_numbers, columns))
+        return numbering(len(self), (getattr(values, "codes", values) for values in columns))
 
     def merged(self, sets: Integers) -> Self:
         """With the rows of each set made one. `sets` is a result of `numbering`."""
@@ -145,7 +145,8 @@ class Dataset:
             drawn = random.choice(total, min(round(fraction * total), total - 1), replace=False)
             held += np.bincount(rows[np.searchsorted(ends, drawn, "right")], minlength=len(self))
         if not held.any():
-            raise InputError(f"a holdout of {fraction:g} takes none of the {len(self)} rows")
+            total = int(self.copies.sum())
+            raise InputError(f"a holdout of {fraction:g} takes none of the {total} observations")
         return self.part(self.copies - held[leaders]), self.part(held[leaders])
 
     def digest(self) -> bytes:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from .columns import Floats, Integers, Kind, Values
-from .dataset import Dataset, are_whole, as_numbers, is_text
+from .dataset import Dataset, are_whole, is_text
 from .repeats import FEW_VALUES
 
 UNIQUE_SHARE = 0.9
@@ -50,7 +50,7 @@ def find_identifiers(data: Dataset) -> Identifiers:
     useless = [
         name
         for name, values in found.items()
-        if not is_text(values) or _value_counts(as_numbers(values)).max() <= MOST_SHARING
+        if not is_text(values) or _value_counts(values).max() <= MOST_SHARING
     ]
     return Identifiers(list(found), useless)
 
@@ -58,11 +58,11 @@ def find_identifiers(data: Dataset) -> Identifiers:
 def names_rows(name: str, kind: Kind, values: Values) -> bool:
     """Whether a column looks like an identifier, in a table that has no equal rows."""
     if kind == "category":
-        return _are_mostly_unique(as_numbers(values))
+        return _are_mostly_unique(values)
     if isinstance(values, pd.Categorical):
         # Integers too long for a double are keys, unless they are times in nanoseconds.
         is_key = kind == "integer" and not _QUANTITY.fullmatch(_words(name))
-        return is_key and _are_mostly_unique(as_numbers(values))
+        return is_key and _are_mostly_unique(values)
     known = values[np.isfinite(values)]
     if not (are_whole(known) and _are_mostly_unique(values)):
         return False
@@ -74,7 +74,7 @@ def names_rows(name: str, kind: Kind, values: Values) -> bool:
 
 def _are_running(numbers: Floats) -> bool:
     """Whether whole numbers were handed out to the rows rather than measured."""
-    low, high, rows = numbers.min(), numbers.max(), len(numbers)
+    low, high, rows = float(numbers.min()), float(numbers.max()), len(numbers)
     if rows < 2 * MISSING_TIES or YEARS[0] <= low <= high <= YEARS[1]:
         return False
     ties, chance_ties = rows - len(np.unique(numbers)), rows**2 / (2 * (high - low + 1))
@@ -82,7 +82,7 @@ def _are_running(numbers: Floats) -> bool:
         return True
     # With wide steps between them, they must rise down the file and be long and of one length.
     is_long = low >= 1e5 and len(f"{low:.0f}") == len(f"{high:.0f}")
-    return bool(is_long and (np.diff(numbers) >= 0).all())
+    return bool(is_long and (numbers[1:] >= numbers[:-1]).all())
 
 
 def _words(name: str) -> str:
@@ -92,12 +92,16 @@ def _words(name: str) -> str:
 
 
 def _varies(values: Values) -> bool:
-    return len(_value_counts(as_numbers(values))) > 1
+    return len(_value_counts(values)) > 1
 
 
-def _are_mostly_unique(numbers: Floats) -> bool:
-    return bool((_value_counts(numbers) == 1).sum() >= UNIQUE_SHARE * len(numbers))
+def _are_mostly_unique(values: Values) -> bool:
+    return bool((_value_counts(values) == 1).sum() >= UNIQUE_SHARE * len(values))
 
 
-def _value_counts(numbers: Floats) -> Integers:
-    return np.unique(numbers, return_counts=True)[1]
+def _value_counts(values: Values) -> Integers:
+    """Of those that occur, with a missing value as one of them."""
+    if isinstance(values, pd.Categorical):
+        counts = np.bincount(values.codes.astype(np.intp) + 1)
+        return counts[counts > 0]
+    return np.unique(values, return_counts=True)[1]

@@ -38,10 +38,14 @@ def observe(table: Dataset) -> Observed:
 
 
 def _without_identifiers(data: Dataset) -> tuple[Dataset, list[str]]:
-    """Also the columns that name rows. Once one is gone, others may turn out to do so too."""
+    """The table with its equal rows as groups, and the columns that name rows.
+
+    Once one of those is gone, others may turn out to name rows too.
+    """
     naming: list[str] = []
     while True:
-        distinct = data.merged(numbering(len(data), [data.patterns(), data.labels]))
+        data = replace(data, groups=data.patterns())
+        distinct = data.merged(numbering(len(data), [data.groups, data.labels]))
         found = find_identifiers(distinct.without(naming))
         if not found.naming:
             return data, naming
@@ -53,9 +57,9 @@ def _counted(data: Dataset, naming: list[str]) -> Dataset:
     """With each set of copies as one observation, and each pattern that does not recur a group."""
     # Observations that differ in weight stay apart, or a held-out one would share out its own.
     weights = _relative(data.sample_weights)
-    data = data.merged(numbering(len(data), [data.patterns(), data.labels, weights]))
+    data = data.merged(numbering(len(data), [data.groups, data.labels, weights]))
     repeats = Repeats(data, ignored=naming)
-    recurs = repeats.recurs
+    recurs, equal = repeats.recurs, data.groups
     if repeats.weights_are_counts:
         counted = data.sample_weights if are_whole(data.sample_weights) else repeats.counts
         data = replace(data, rows=np.where(recurs, counted, data.rows))
@@ -64,7 +68,7 @@ def _counted(data: Dataset, naming: list[str]) -> Dataset:
         copies=np.where(recurs, repeats.counts, 0),
         groups=np.where(recurs, repeats.patterns + np.arange(len(data)), repeats.pattern),
     )
-    data = data.merged(numbering(len(data), [data.groups, data.labels, data.patterns()]))
+    data = data.merged(numbering(len(data), [data.groups, data.labels, equal]))
     return replace(data, copies=np.maximum(data.copies, 1))
 
 

@@ -12,11 +12,12 @@ more there are, the more evidence it takes to divide them.
 """
 
 import math
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from .columns import Bits, Floats, Integers, Values
 from .dataset import Dataset, are_whole, as_numbers, is_text, numbering
@@ -24,7 +25,9 @@ from .dataset import Dataset, are_whole, as_numbers, is_text, numbering
 FEW_VALUES = 10
 FEW_PATTERNS = 50
 """A model has rules enough to give each of these a rate of its own."""
+NEARLY = 0.9
 LEAST_EVIDENCE = 0.1
+"""A share of the patterns that have several classes, or of the room that is filled."""
 ROWS_IF_FEW, ROWS_IF_MANY = 2, 20
 """The rows that the average pattern needs to be divided. Weaker evidence calls for more."""
 COMMON_PATTERN_ROWS = 10
@@ -56,11 +59,14 @@ class _Column(NamedTuple):
 
 
 class Repeats:
-    """In `data`, rows of one pattern, class and weight are merged, and `copies` counts them."""
+    """In `data`, rows of one pattern, class and weight are merged, and `copies` counts them.
+
+    Its `groups` number the rows that are equal in all columns, even in the `ignored` ones.
+    """
 
     def __init__(self, data: Dataset, ignored: Collection[str]) -> None:
         self.data, self.ignored = data, ignored
-        self.pattern = data.patterns(ignored)
+        self.pattern = data.patterns(ignored) if set(ignored) & set(data.columns) else data.groups
         self.patterns = int(self.pattern.max()) + 1
         self.cell = numbering(len(data), [self.pattern, data.labels])
         """A cell is the rows of one class in one pattern."""
@@ -119,7 +125,7 @@ class Repeats:
         evidence, needed = max(mixed, self._filled), ROWS_IF_FEW if are_few else ROWS_IF_MANY
         if mixed >= 1 / 2 or (evidence >= LEAST_EVIDENCE and size * evidence >= needed):
             return True
-        return not self._has_measurements and self.patterns >= 0.9 * self._patterns_by_chance()
+        return not self._has_measurements and self.patterns >= NEARLY * self._patterns_by_chance()
 
     def _patterns_by_chance(self) -> int:
         """How many there are once each column is shuffled, which parts the copies of a row."""
@@ -160,7 +166,27 @@ class Repeats:
 
     @property
     def _compared(self) -> Iterator[Values]:
-        return (values for name, values in self.data.columns.items() if name not in self.ignored)
+        columns = self.data.columns
+        return _undoing_one_hot(columns[name] for name in columns if name not in self.ignored)
+
+
+def _undoing_one_hot(columns: Iterable[Values]) -> Iterator[Values]:
+    """With each run of indicators that never hold together as the one category that they code."""
+    category = np.zeros(0, dtype=np.intp)
+    for column in columns:
+        numbers = as_numbers(column)
+        is_indicator = ((numbers == 0) | (numbers == 1)).all()
+        if len(category) and not (is_indicator and not category[numbers == 1].any()):
+            yield pd.Categorical(category)
+            category = category[:0]
+        if not is_indicator:
+            yield column
+        elif len(category):
+            category[numbers == 1] = category.max() + 1
+        else:
+            category = numbers.astype(np.intp)
+    if len(category):
+        yield pd.Categorical(category)
 
 
 def _firsts(numbers: Integers) -> Integers:
@@ -179,14 +205,14 @@ def _factors_by_class(counts: Floats, labels: Integers) -> Floats:
         factor = _common_factor(own)
         if own.max() > factor:  # a few rows that were added or lost must not hide the factor
             trials = (factor * each for each in range(ROUND_NUMBER, 0, -1))
-            factor = next(trial for trial in trials if (own % trial == 0).mean() >= 0.9)
+            factor = next(trial for trial in trials if (own % trial == 0).mean() >= NEARLY)
         factors[labels == label] = factor
     return factors
 
 
 def _whole_multiples(weights: Floats) -> Floats:
     """The smallest whole numbers in these proportions or, failing that, multiples of the least."""
-    ratios = np.minimum(weights / weights.min(), MOST_OBSERVATIONS)
+    ratios = np.minimum(weights, weights.min() * MOST_OBSERVATIONS) / weights.min()
     trials = np.outer(np.arange(1, 10_001), np.unique(ratios)[:30])
     fitting = np.abs(trials - trials.round()).max(axis=1) < 1e-6
     return np.asarray((ratios * (1 + fitting.argmax())).round())

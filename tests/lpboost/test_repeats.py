@@ -172,6 +172,14 @@ def test_categories_that_repeat_by_chance_are_learnt_one_by_one(shape):
     assert result.validation.accuracy > 0.95
 
 
+@pytest.mark.parametrize("shape", [(80,), (3, 4, 5)])
+def test_one_hot_codes_repeat_by_chance_as_their_categories_do(shape):
+    random = np.random.default_rng(0)
+    frame = pd.get_dummies(pd.DataFrame(itertools.product(*map(range, shape))).astype(str))
+    rows, y = random.integers(len(frame), size=600), random.random(len(frame)) < 0.5
+    assert observe(Dataset.of(frame.iloc[rows], y[rows])).data.copies.sum() == 600
+
+
 def test_a_common_pattern_among_unique_rows_is_divided():
     frame = FRAME.iloc[np.r_[:400, [0] * 200]]
     data = observe(Dataset.of(frame, np.r_[Y, np.arange(200) % 3 == 0])).data
