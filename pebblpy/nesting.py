@@ -68,6 +68,8 @@ def deep_copy(value: Outcome) -> Outcome:
 
 def is_immutable(value: Any, known: Any = None) -> bool:
     """Whether it is tuples of numbers and text. A part that is `known` to be so is skipped."""
+    if type(value) is tuple and _SCALARS.issuperset(map(type, value)):  # as most are
+        return True
     waiting = [(value,)]
     while waiting:
         items = waiting.pop()

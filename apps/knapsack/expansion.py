@@ -68,4 +68,4 @@ def _wanted(core: Core, search: Search, bound: int) -> bool:
 def _value(core: Core, units: int) -> float:
     """Dividing rounds once, as a solution's value is rounded, where 3 * 0.1 would not be 0.3."""
     numerator, denominator = core.value_unit
-    return units * numerator / denominator
+    return units * numerator if denominator == 1 else units * numerator / denominator

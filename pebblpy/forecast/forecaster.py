@@ -9,11 +9,12 @@ import math
 from collections.abc import Iterator
 from functools import cached_property, partial
 from random import Random
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from .. import codec
 from ..context import speaking_for
 from ..parallel.waves import Script
+from ..problem import BaseProblem
 from ..result import Forecast
 from ..search.choice import explorer_for
 from ..search.explorer import Explorer
@@ -24,6 +25,7 @@ from .outlook import Mark, Outlook, Sounding
 from .probe import ENDLESS, Probe
 from .replay import replayed_nodes
 from .sampling import Pick
+from .sharing import shared_data, signature
 
 if TYPE_CHECKING:
     from ..parallel.rank import Rank
@@ -74,6 +76,8 @@ class Forecaster:
         self._now = Mark(0.0, 0, math.inf, -math.inf)
         self._probing: Iterator[int] | None = None
         self._can_probe = True
+        self._is_harmless = False
+        self._signatures: list[Any] | None = None
         self._width = NARROWEST
         self._spent_before_probe = -math.inf
         self._sample_at, self._wave_seconds = FIRST_SAMPLE_AT, 0.0
@@ -149,8 +153,20 @@ class Forecaster:
         affordable = self._allowance(self._rank.seconds) * self._speed() >= FEWEST_PROBED_NODES
         if not affordable and (replayed or sample.expanded < FEWEST_PROBED_NODES):
             self._probing = None
-        elif self._can_probe and not self._probing and all(pick.node is not None for pick in picks):
+        elif (
+            not self._probing and all(pick.node is not None for pick in picks) and self._may_probe()
+        ):
             self._probing = self._probe(at, picks, hope)
+
+    def _may_probe(self) -> bool:
+        """Not before the search has been seen to leave alone all that a probe would share."""
+        if self._can_probe and not self._is_harmless:
+            rank = self._rank
+            shared = shared_data(rank.problem, copied=self._own_problem is not rank.problem)
+            before, self._signatures = self._signatures, [*map(signature, shared)]
+            self._is_harmless = not shared or before == self._signatures
+            self._can_probe = self._is_harmless or before is None
+        return self._can_probe and self._is_harmless
 
     def _replay(self, at: Mark, picks: list[Pick], sample: Sample, hope: float) -> Sounding | None:
         last = None if self._outlook.probed else self._outlook.replayed
@@ -204,5 +220,9 @@ class Forecaster:
         self._plan()
 
     @cached_property
+    def _own_problem(self) -> BaseProblem[Any]:
+        return copy_for_probes(self._rank.problem)
+
+    @cached_property
     def _explorer(self) -> Explorer:
-        return explorer_for(copy_for_probes(self._rank.problem), self._repository, "depth")
+        return explorer_for(self._own_problem, self._repository, "depth")

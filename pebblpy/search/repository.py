@@ -106,10 +106,9 @@ class Repository:
 
     def add(self, entry: Entry) -> None:
         twin = self._entries.get(entry.identity)
-        wanted = self._admits(entry.cost) and not (twin and twin.cost <= entry.cost)
-        if not wanted or self.enumerating:  # a list may drop it for one that ties
-            self.forgo(entry.cost)
-        if not wanted:
+        if self.enumerating and entry.cost < self.forgone:  # a list may drop it for a tie
+            self.forgone = entry.cost
+        if not self._admits(entry.cost) or (twin and twin.cost <= entry.cost):
             return
         self._entries[entry.identity] = entry
         self.revision += 1

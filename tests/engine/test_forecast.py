@@ -308,3 +308,26 @@ def test_random_dives_follow_the_tree_to_its_leaves():
     dives = pebblpy.random_dives(Budget(6, costs=(2, 3)), 30, math.inf, start=[(6, None)])
     assert {tuple(dive) for dive in dives} == {(2, 2, 0), (2, 2, 2, 0)}
     assert pebblpy.random_dives(Endless(), 1, time_limit=0) == []
+
+
+MET = set()
+
+
+class RememberingGlobally(Remembering):
+    def branch(self, spent):
+        fresh = set(Budget.branch(self, spent)) - MET
+        MET.update(fresh)
+        return sorted(fresh)
+
+
+class RememberingUncopied(Remembering):
+    def __init__(self, budget):
+        super().__init__(budget)
+        self.handle = lambda: None
+
+
+@pytest.mark.parametrize("kind", [RememberingGlobally, RememberingUncopied])
+def test_no_probe_is_made_where_a_problem_remembers_nodes_in_shared_data(kind):
+    MET.clear()
+    result, _ = watched(kind(5000), order="breadth", forecast_share=0.2)
+    assert result.nodes == pebblpy.solve(Remembering(5000), order="breadth").nodes
