@@ -15,6 +15,8 @@ from .reading import DATA_HELP, with_reading
 from .shell import log
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from ..anneal.core.model import Floats
     from ..anneal.problems.formulation import Answer
     from ..lpboost import Reading, Table
@@ -127,6 +129,7 @@ def _points(table: "Table", ignored: list[str], standardize: bool) -> "Floats":
         raise InputError(f"{table.source}: found no column of numbers")
     for name in frame.columns.difference(numbers.columns):
         table.warn(name, "left out, as it does not hold numbers")
+    numbers = _without_identifiers(table, numbers)
     log.info("Clustering %d rows by %d columns.", *numbers.shape)
     points: Floats = numbers.to_numpy(np.float64)
     for row, column in np.argwhere(~np.isfinite(points))[:1]:
@@ -135,6 +138,19 @@ def _points(table: "Table", ignored: list[str], standardize: bool) -> "Floats":
     if not standardize:
         return points
     return points / np.where(np.ptp(points, axis=0), points.std(axis=0), 1)
+
+
+def _without_identifiers(table: "Table", numbers: "pd.DataFrame") -> "pd.DataFrame":
+    """Unless there is nothing else to cluster by."""
+    from ..lpboost.identifiers import names_rows
+
+    columns = {str(name): values.to_numpy(float) for name, values in numbers.items()}
+    found = [name for name, values in columns.items() if names_rows(name, "number", values)]
+    if len(found) == len(columns):
+        return numbers
+    for name in found:
+        table.warn(name, "left out, as it only numbers the rows")
+    return numbers.drop(columns=found)
 
 
 def _cluster_fields(problem: Any, answer: "Answer[Any]") -> dict[str, Any]:

@@ -16,7 +16,7 @@ from .instance_options import Header, IgnoreRepeats, Matrix, as_flags, instance_
 
 MmaMethod = Literal["dominance", "published"]
 BINARY_KINDS = ("qubo", "maxcut", "mis")
-BYTES_PER_VARIABLE, BYTES_PER_TERM = 600, 450
+BYTES_PER_VARIABLE, BYTES_PER_TERM = 800, 450
 """What the exact search of those takes before it can watch its memory, at most."""
 CHOICES = f"mma, knapsack, {', '.join(BINARY_KINDS)} or path/to/file.py:factory"
 

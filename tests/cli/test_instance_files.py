@@ -63,7 +63,7 @@ def load(kind, path):
 
 
 @pytest.mark.parametrize("kind", ["maxcut", "mis", "qubo"])
-@pytest.mark.parametrize("size", [500_000, 5_000_000])
+@pytest.mark.parametrize("size", [400_000, 5_000_000])
 def test_a_header_that_claims_too_much_for_the_memory_is_refused(tmp_path, kind, size):
     (tmp_path / "large").write_text(f"{size} 1\n1 2 1\n")
     with pytest.raises(InputError, match=r"large: .* of --memory-limit"):

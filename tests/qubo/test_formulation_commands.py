@@ -40,6 +40,12 @@ def test_cluster(command, tmp_path, by):
     assert "2 clusters" in (tmp_path / "p.svg").read_text()
 
 
+def test_cluster_leaves_out_a_column_that_numbers_the_rows(command, tmp_path):
+    rows = "".join(f"{1000 * row},{row % 2}\n" for row in range(6))
+    (tmp_path / "ids.csv").write_text(f"id,x\n{rows}")
+    assert command("cluster ids.csv")["solution"] == [0, 1] * 3
+
+
 def test_tree(command, tmp_path):
     result = command("tree g.txt --max-degree 2 --plot p.svg")
     assert (result["value"], result["bound"], len(result["solution"])) == (7, 3, 3)
