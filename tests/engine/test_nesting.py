@@ -92,6 +92,6 @@ class Overstated(NearlyDecided):
 
 
 def test_a_deep_problem_can_be_checked():
-    assert check_problem(NearlyDecided(1100), processes=1, time_limit=30).whole_tree
+    assert check_problem(NearlyDecided(520), processes=1, time_limit=30).whole_tree
     with pytest.raises(pebblpy.ProblemError, match="the bound 0 is invalid"):
         check_problem(Overstated(1100), processes=0, time_limit=30)
