@@ -4,6 +4,7 @@ The way from a table to a model, which `training.fit` leads:
 
 1. `tables` reads a file, and `dataset` holds its columns, labels and weights. `schema`
    gives each column its kind, and keeps the `profiles` by which a model reads new rows.
+   `observations` leaves out `identifiers`, and merges the `repeats` that are copies.
 2. `features` binarises the columns, by `scales` and `thresholds`. `examples` holds the coded rows.
 3. Textbook LPBoost is `plain`. It runs `boosting`, on the LP of `master` and the exact `search`.
 4. The default fit is `selection`. After `seeding`, it follows a `path` of penalties on all `folds`.

@@ -1,5 +1,6 @@
 """Which kind each column of a training DataFrame is."""
 
+import re
 from dataclasses import replace
 from typing import Any
 
@@ -17,11 +18,14 @@ from .columns import (
     times_in,
 )
 from .profiles import Profile, in_utc
+from .tables.codes import FEW_LEVELS
 from .tables.column import Column, time_kind_of
 from .tables.dates import middle_year
-from .tables.notation import GAPS_AMONG_NUMBERS, Notation
+from .tables.notation import MISSING_AMONG_NUMBERS, Notation
 from .tables.origin import Style
 from .tables.reading import Reading
+
+_MEASUREMENT = re.compile(r"-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]\d\d?)?")
 
 
 def learn_column(
@@ -50,11 +54,19 @@ def _typed(series: "pd.Series[Any]") -> tuple[Profile, Values]:
     values = as_categories(series)
     levels = tuple(values.categories.tolist())
     if not isinstance(series.dtype, pd.CategoricalDtype):
-        cells = (level.strip() for level in levels)
-        if time_kind_of([cell for cell in cells if cell not in GAPS_AMONG_NUMBERS]):
+        cells = {level.strip(): None for level in levels}
+        present = [cell for cell in cells if cell not in MISSING_AMONG_NUMBERS]
+        if time_kind_of(present):
             return _timed(column)
+        if len(present) < len(cells) and _are_measurements(present):
+            return Profile("number"), column.numbers()  # a `?` or a blank made pandas keep text
     kind: Kind = "ordered" if is_ordered(values) else "category"
     return Profile(kind, levels=levels), values
+
+
+def _are_measurements(cells: list[str]) -> bool:
+    """Whether they are many plain numbers, with no leading zeros as codes have."""
+    return len(cells) > FEW_LEVELS and all(map(_MEASUREMENT.fullmatch, cells))
 
 
 def _timed(column: Column) -> tuple[Profile, Values]:

@@ -15,7 +15,7 @@ from .columns import Bits, Columns, Floats, Kind
 from .conditions import Condition, describe
 from .profiles import Profile
 from .schema import Schema
-from .tables import Reading
+from .tables import Reading, Table
 
 SCORE_DECIMALS = 10
 """Scores are rounded, so that a tie does not depend on the order of the additions."""
@@ -70,7 +70,7 @@ class Model:
     """Weighted rules, and how to read the rows that they are applied to.
 
     Its methods take what the estimator takes: a DataFrame with at least `columns`, in any order,
-    or an array with all the columns of training, in their order.
+    or an array with all the columns of training, in their order. They take a `Table` too.
     """
 
     target: str
@@ -192,6 +192,9 @@ class Model:
         )
 
     def _read(self, table: Any) -> tuple[Columns, int]:
+        if isinstance(table, Table):
+            table = table.with_empty_rows()
+            return self.schema.read_table(table), len(table)
         frame = self.schema.named(table)
         return self.schema.read(frame), len(frame)
 

@@ -14,7 +14,7 @@ from .tables.cells import CellError, lookalikes, spelling
 from .tables.column import BOOLEANS, Column, Warn
 from .tables.dates import DateOrder, DateStyle
 from .tables.levels import match_levels, match_named_levels, relabelled
-from .tables.notation import GAPS, Notation
+from .tables.notation import MISSING, Notation
 
 LISTED = 3
 """How many of the values that training never saw are named in a warning."""
@@ -135,7 +135,7 @@ def _numbers(column: Column) -> Floats:
     if column.parsed.dtype == object and holds_numbers(column.parsed):
         return column.notation.without_codes(as_doubles(column.parsed))
     if column.parsed.dtype.kind not in "iuf":
-        present = column.cells.without(GAPS | column.missing)
+        present = column.cells.without(MISSING | column.missing)
         if present and all(cell.lower() in BOOLEANS for cell in present):
             return column.cells.map(lambda cell: BOOLEANS.get(cell.lower()), np.float64)
     return column.numbers()

@@ -24,7 +24,7 @@ MOST_GROUPED = 10
 """The most levels in one feature, since people must read the list."""
 GROUPING_EVIDENCE = 3.0
 """By how many standard deviations the levels must differ to be grouped by their classes."""
-GAP: Range = (0, 0)
+MISSING: Range = (0, 0)
 
 NEGATION_EFFORT = 0.2
 OR_MISSING_EFFORT = 0.3
@@ -63,17 +63,17 @@ class NumberScale:
         return np.asarray(codes)
 
     def ranges(self) -> list[Range]:
-        """With gaps, ``x <= t`` is a feature too, so that they can go with either side."""
+        """With missing values, ``x <= t`` is a feature too, so they can go with either side."""
         top = self.size - 1
         above = [(code, top) for code in range(2, self.size)]
-        return [*above, *((1, code) for code in range(1, top)), GAP] if self.has_gaps else above
+        return [*above, *((1, code) for code in range(1, top)), MISSING] if self.has_gaps else above
 
     def efforts(self, codes: Range) -> tuple[float, float]:
         """Of reading a feature, and its complement."""
-        return 1, 1 + OR_MISSING_EFFORT * (self.has_gaps and codes != GAP)
+        return 1, 1 + OR_MISSING_EFFORT * (self.has_gaps and codes != MISSING)
 
     def conditions(self, allowed: Bits) -> list[Condition]:
-        """Conditions that hold for just these codes, which are an interval and perhaps the gap."""
+        """Conditions that hold for just these codes, an interval and perhaps the missing one."""
         or_missing = bool(allowed[0]) if self.has_gaps else None
         intervals = np.flatnonzero(allowed[1:])
         if len(intervals) in (0, self.size - 1):
@@ -136,7 +136,7 @@ class CategoryScale:
         rows: Floats,
     ) -> Self:
         groups, size = values.codes.astype(np.intp) + 1, len(values.categories) + 1
-        gaps, *counts = np.bincount(groups, rows, size)
+        missing, *counts = np.bincount(groups, rows, size)
         commonest = np.argsort(np.negative(counts), kind="stable")[:MOST_CODES]
         # Levels that occur once say nothing of new rows, unless the column has little else.
         least = 1 if np.count_nonzero(counts) <= min(rows.sum() / 2, 10) else 2
@@ -145,7 +145,7 @@ class CategoryScale:
         order, evidence = _order_by_class(table[table.any(axis=1)])
         levels = tuple(values.categories[kept[order]])
         has_rare = len(kept) < int(np.count_nonzero(counts))
-        has_gaps = bool(0 < gaps < rows.sum())
+        has_gaps = bool(0 < missing < rows.sum())
         return cls(name, has_gaps, has_rare, levels, grouped=evidence > GROUPING_EVIDENCE)
 
     @property
@@ -165,11 +165,11 @@ class CategoryScale:
         lengths = range(2, min(len(singles) // 2, MOST_GROUPED) + 1) if self.grouped else ()
         heads = [(2, 1 + length) for length in lengths]
         tails = [(self.size - length, self.size - 1) for length in lengths]
-        return [*heads, *singles, *tails, *[GAP] * self.has_gaps]
+        return [*heads, *singles, *tails, *[MISSING] * self.has_gaps]
 
     def efforts(self, codes: Range) -> tuple[float, float]:
         """Of reading a feature, and its complement."""
-        if codes == GAP:
+        if codes == MISSING:
             return 1, 1
         own = 1 + LISTING_EFFORT * (codes[1] - codes[0])
         negation = NEGATION_EFFORT * (len(self.levels) > 2)

@@ -20,7 +20,7 @@ from .profiles import Profile
 from .tables import Reading, Table
 from .tables.cells import CellError
 from .tables.column import Column
-from .tables.notation import GAPS, Notation, decimal_mark
+from .tables.notation import MISSING, Notation, decimal_mark
 from .tables.origin import Origin, Style
 
 Label = bool | int | float | str
@@ -92,7 +92,7 @@ class Schema:
                 if times_in(series) is not None:
                     style = Origin.of(frame)[1].get(name, Style())
                     given = profile.as_spelled(given, style.date_order)
-                markers = GAPS if self.origin and profile.has_all_levels else ()
+                markers = MISSING if self.origin and profile.has_all_levels else ()
                 columns[name] = profile.read_levels(given, Notation(), markers, warn)
                 continue
             with _placing_errors(name, f"must hold {_CONTENTS.get(profile.kind, 'numbers')}"):

@@ -8,6 +8,7 @@ from unittest.mock import patch
 import pandas as pd
 import pytest
 
+from pebblpy.apps.lpboost import Dataset
 from pebblpy.apps.lpboost.tables import notation
 from pebblpy.apps.lpboost.tables.records import HEAD_ROWS
 from tests.tables.support import refused, values
@@ -31,6 +32,7 @@ def column(*cells, separator=",", name="x"):
         (["12%", "7.5 %"], [12, 7.5]),
         (["1", "#DIV/0!", "-", "None", "n/a "], [1, None, None, None, None]),
         (["inf", "2", "-Infinity"], [math.inf, 2, -math.inf]),
+        (["\uff0d\uff16\uff0e\uff15", "2"], [-6.5, 2]),
         (["$2", "INF"], [2, math.inf]),
         (["", "?"], [None, None]),
         (["true", "FALSE", ""], [True, False, None]),
@@ -120,6 +122,12 @@ def test_a_rare_letter_among_long_codes_makes_them_text(read, odd):
     assert values(read(column(*cells)).frame)["x"] == cells
 
 
+@pytest.mark.parametrize(("first", "kind"), [("0.5", "number"), ("007", "category")])
+def test_a_blank_that_made_pandas_keep_numbers_as_text_is_missing(first, kind):
+    frame = pd.DataFrame({"x": [first, " ", *map(str, range(14))]})
+    assert Dataset.of(frame, [0, 1] * 8).kinds == {"x": kind}
+
+
 def test_infinity_in_parquet(read):
     pytest.importorskip("pyarrow")
     frame = pd.DataFrame({"x": [1, math.inf]})
@@ -143,8 +151,8 @@ def test_plain_numbers_are_not_examined_one_by_one(read):
 
 
 def test_values_and_names_that_differ_only_in_spacing_are_the_same(read):
-    table = read(column("shop owner", "shop\u00a0owner", "shop  owner", name="job\u00a0title"))
-    assert table.frame.iloc[:, 0].nunique() == 1
+    table = read(column("shop\u00a0owner", "shop owner", "shop  owner", name="job\u00a0title"))
+    assert set(table.frame.iloc[:, 0]) == {"shop owner"}
     assert table.find(["job title"]) == {"job title": "job\u00a0title"}
 
 

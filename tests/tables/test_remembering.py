@@ -214,7 +214,7 @@ def test_what_training_never_saw_is_counted_in_one_warning_for_each_column(read,
 def test_a_row_with_no_values_gets_a_prediction(read):
     model = model_of(pd.DataFrame({"x": [1, 9, None] * 4}), [*"abc"] * 4)
     table = read("x,z\n1,1\n,\n\n9,1\n,\n")
-    assert predict(model, table).labels == ["a", "c", "b"]
+    assert predict(model, table).labels == list(model.predict(table)) == ["a", "c", "b"]
     assert [row.line for row in explain(model, table)] == [2, 3, 5]
 
 

@@ -20,12 +20,12 @@ from ..columns import (
     is_ordered,
     times_in,
 )
-from .cells import Cells, evenly_spaced, lookalikes
+from .cells import Cells, lookalikes
 from .codes import is_meant_as_numbers
 from .dates import Dates, DoubtfulDateError, are_dates, read_dates
 from .durations import are_durations, doubtful_clock, read_durations
-from .levels import match_named_levels, relabelled
-from .notation import GAPS, GAPS_AMONG_NUMBERS, Notation, decimal_mark, infinity, is_number
+from .levels import match_named_levels, merged_spacings, relabelled
+from .notation import MISSING, MISSING_AMONG_NUMBERS, Notation, decimal_mark, infinity, is_number
 from .numbers import NAME_IT_MISSING, read_numbers
 
 Warn = Callable[[str], None]
@@ -63,7 +63,7 @@ class Column:
     @property
     def markers(self) -> Collection[str]:
         """What is missing in a column of categories, whatever the user says."""
-        return {""} if self.is_literal else GAPS
+        return {""} if self.is_literal else MISSING
 
     @cached_property
     def decimal(self) -> str | None:
@@ -100,7 +100,7 @@ class Column:
             return self.categories(warn)
         if self.declared == "number" or self._clean_numbers is not None:
             return self.numbers()
-        present = self.cells.without(GAPS | self.missing)
+        present = self.cells.without(MISSING | self.missing)
         if present and all(cell.lower() in BOOLEANS for cell in present):
             return self._booleans()
         if not present or self._is_numeric(warn):
@@ -163,8 +163,7 @@ class Column:
     def categories(self, warn: Warn, known: Collection[str] = ()) -> "pd.Categorical[Any]":
         """`known` are some categories as a model spells them."""
         present = self.cells.without({*self.markers, *self.missing})
-        firsts: dict[str, str] = {}
-        meanings = {cell: firsts.setdefault(evenly_spaced(cell), cell) for cell in present}
+        meanings = merged_spacings(present)
         meanings |= match_named_levels(self.cells.spellings, known)
         levels = sorted({*meanings.values(), *known})
         if pair := lookalikes(levels):
@@ -174,7 +173,7 @@ class Column:
     @cached_property
     def _present(self) -> list[str]:
         """The cells that must be values if the column holds numbers, dates or durations."""
-        return self.cells.without(GAPS_AMONG_NUMBERS | self.missing)
+        return self.cells.without(MISSING_AMONG_NUMBERS | self.missing)
 
     @cached_property
     def _clean_numbers(self) -> Floats | None:

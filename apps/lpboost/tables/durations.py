@@ -33,7 +33,7 @@ def read_durations(cells: Sequence[str]) -> pd.TimedeltaIndex:
 
 
 def doubtful_clock(cells: Sequence[str]) -> str | None:
-    """A cell such as `59:30` among others such as `1:02:11`, where it may well start with minutes."""
+    """A cell such as `59:30` among others such as `1:02:11`, where it may start with minutes."""
     clocks = [clock for clock in map(_CLOCK.fullmatch, cells) if clock]
     short = [clock for clock in clocks if not clock["seconds"]]
     doubtful = (clock[0] for clock in short if int(clock["hours"]) > 23)

@@ -10,7 +10,7 @@ from itertools import chain, islice, pairwise
 from pebblpy import InputError
 
 from .cells import spelling
-from .notation import GAPS_AMONG_NUMBERS, is_number, mostly_numbers
+from .notation import MISSING_AMONG_NUMBERS, is_number, mostly_numbers
 from .reading import Reading
 from .records import Record, columns_of
 
@@ -143,7 +143,9 @@ class _Candidate:
 
     @classmethod
     def at(cls, place: int, head: list[Record], reading: Reading) -> "_Candidate":
-        return cls(head[place].cells, head[place + 1 :], GAPS_AMONG_NUMBERS.union(reading.missing))
+        return cls(
+            head[place].cells, head[place + 1 :], MISSING_AMONG_NUMBERS.union(reading.missing)
+        )
 
     @property
     def is_data(self) -> bool:

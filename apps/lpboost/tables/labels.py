@@ -9,12 +9,12 @@ from numpy.typing import NDArray
 
 from .cells import Cells
 from .column import BOOLEANS, Column, Warn
-from .notation import GAPS, decimal_mark, is_number, number
+from .notation import MISSING, decimal_mark, is_number, number
 
 MAX_CLASSES = 100
 MAX_NUMBERED_CLASSES = 20
-NO_LABEL = GAPS - {"NA", "N/A", "n/a", "null"}
-"""The other ways to write a gap are also the names of real classes."""
+NO_LABEL = MISSING - {"NA", "N/A", "n/a", "null"}
+"""The other ways to write a missing value are also the names of real classes."""
 WHOLE_NUMBER = re.compile(r"^\+?(-?\d+)([.,]0{1,2})?$")
 WRONG_COLUMN = "if the class is in another column, name it with --target"
 
@@ -44,7 +44,7 @@ def class_labels(column: Column, warn: Warn, merge: bool | None = None) -> NDArr
             f"{pair[1]!r} may be another spelling of {pair[0]!r}; make such labels one class "
             "with --merge-labels, or keep them apart with --keep-labels",
         )
-    for label in () if column.is_literal else sorted(GAPS.intersection(cells.spellings)):
+    for label in () if column.is_literal else sorted(MISSING.intersection(cells.spellings)):
         warn(f"{label!r} is taken as a class; if it marks a missing class, remove those rows")
     return cells.map(str, object)
 
@@ -72,16 +72,18 @@ def _plain(label: str) -> str:
 
 def _check_present(column: Column) -> None:
     cells, missing = column.cells, column.missing
-    classes = cells.without(GAPS | missing)
-    # `NA` is a region beside `EU`, and a gap beside 0 and 1 or yes and no.
-    words_are_gaps = len(classes) > 1 and all(
+    classes = cells.without(MISSING | missing)
+    # `NA` is a region beside `EU`, and missing beside 0 and 1 or yes and no.
+    words_are_missing = len(classes) > 1 and all(
         is_number(label) or label.lower() in (*BOOLEANS, "yes", "no") for label in classes
     )
-    unlabelled = missing | ({""} if column.is_literal else GAPS if words_are_gaps else NO_LABEL)
-    if gaps := {cell: count for cell, count in cells.counts().items() if cell in unlabelled}:
+    unlabelled = missing | (
+        {""} if column.is_literal else MISSING if words_are_missing else NO_LABEL
+    )
+    if absent := {cell: count for cell, count in cells.counts().items() if cell in unlabelled}:
         raise cells.error(
-            next(iter(gaps)),
-            f"the class is missing (in {sum(gaps.values()):,} of {len(cells.codes):,} rows); "
+            next(iter(absent)),
+            f"the class is missing (in {sum(absent.values()):,} of {len(cells.codes):,} rows); "
             "fill it in or remove the row",
         )
 

@@ -23,6 +23,13 @@ _STRICT_TRUTHS = {
 _WHOLE = re.compile(r"(?:\+|(-))?0*(\d+?)(?:[.,]0{1,2})?")
 
 
+def merged_spacings(cells: Collection[str]) -> dict[str, str]:
+    """Each cell as it is, or evenly spaced if another differs from it in nothing else."""
+    even = {cell: evenly_spaced(cell) for cell in cells}
+    counts = Counter(even.values())
+    return {cell: text if counts[text] > 1 else cell for cell, text in even.items()}
+
+
 def match_levels(cells: Collection[str], levels: Collection[str]) -> dict[str, str]:
     """The level for each cell that plainly is one. `levels` are all that training saw."""
     keys: list[Callable[[str], str | None]] = [str, spelling, evenly_spaced, _plain]

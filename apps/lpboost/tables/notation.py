@@ -9,11 +9,14 @@ from itertools import zip_longest
 import numpy as np
 from numpy.typing import NDArray
 
+from .cells import evenly_spaced
 from .dates import DateStyle
 
-GAPS = frozenset({"", "?", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "<NA>", "#N/A", r"\N"})
+MISSING = frozenset(
+    {"", "?", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "<NA>", "#N/A", r"\N"}
+)
 _SPREADSHEET_ERRORS = {"#DIV/0!", "#NUM!", "#REF!", "#VALUE!"}
-GAPS_AMONG_NUMBERS = GAPS | {"None", "na", "NaT", "-", "."} | _SPREADSHEET_ERRORS
+MISSING_AMONG_NUMBERS = MISSING | {"None", "na", "NaT", "-", "."} | _SPREADSHEET_ERRORS
 """In a column of text, `None` or `-` may well be a category."""
 
 UNIT_SIGNS = "$€£¥₹%"
@@ -92,12 +95,12 @@ def infinity(cell: str) -> float | None:
 
 def all_numbers(cells: Collection[str]) -> bool:
     """Whether every cell is a number or missing."""
-    present = set(cells) - GAPS_AMONG_NUMBERS
+    present = set(cells) - MISSING_AMONG_NUMBERS
     return _are_plain(present) or all(map(is_number, present))
 
 
 def mostly_numbers(cells: Collection[str]) -> bool:
-    present = set(cells) - GAPS_AMONG_NUMBERS
+    present = set(cells) - MISSING_AMONG_NUMBERS
     return _are_plain(present) or 2 * sum(map(is_number, present)) >= len(present) > 0
 
 
@@ -141,4 +144,5 @@ def _marks_that_fit(cell: str) -> list[str]:
 def _bare(cell: str) -> str:
     if cell[-1:].isdigit() and cell[0].isdigit() and cell.isascii():
         return cell
+    cell = evenly_spaced(cell)
     return _UNIT_SIGN.sub(r"\1", cell.replace("\N{MINUS SIGN}", "-"), count=1)

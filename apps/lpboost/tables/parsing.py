@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from .column import Column
-from .notation import GAPS_AMONG_NUMBERS, Notation, all_numbers, decimal_mark, shows_points
+from .notation import MISSING_AMONG_NUMBERS, Notation, all_numbers, decimal_mark, shows_points
 from .reading import Reading
 from .records import HEAD_ROWS
 
@@ -25,7 +25,7 @@ def parse_columns(
     """A column for each of `samples`, which hold the cells of the first rows."""
     decimal = reading.decimal or _shared_decimal_mark(samples, separator)
     notation = Notation(frozenset(reading.missing), decimal, separator, separator == ";")
-    markers = GAPS_AMONG_NUMBERS | notation.missing
+    markers = MISSING_AMONG_NUMBERS | notation.missing
     positions = range(len(samples))
     numeric = {at for at in positions if all_numbers(set(samples[at]) - notation.missing)}
     read = partial(_read, body, separator)
