@@ -46,7 +46,7 @@ class Features:
             if is_ordered(values):
                 return OrderedScale.learn(name, values, data.labels, data.weights, most)
             found = CategoryScale.learn(name, values, data.labels, evidence, data.copies)
-            return None if found.has_rare and not found.levels and not found.has_gaps else found
+            return None if found.has_rare and not found.levels and not found.has_missing else found
 
         def block(names: list[str]) -> list[Scale | None]:
             columns = {name: data.columns[name] for name in names}

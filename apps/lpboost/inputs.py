@@ -20,9 +20,12 @@ from sklearn.utils.validation import (
 
 from pebblpy import InputError
 
+from .columns import Kind
 from .dataset import Dataset
 from .sparse import sparse_frame
 from .tables.codes import FEW_LEVELS
+
+_OUTCOMES = {"category": "is taken as categories", "number": "the text is taken as missing"}
 
 
 class TableEstimator(BaseEstimator):  # type: ignore[misc]
@@ -39,7 +42,6 @@ class TableEstimator(BaseEstimator):  # type: ignore[misc]
         frame = as_frame(table)
         validate_data(self, table, y, skip_check_array=True)
         self.column_names_ = [str(name) for name in frame.columns]
-        _warn_of_numbers_as_text(frame)
         # scikit-learn would turn pandas' nullable integers and booleans into floats.
         labels = column_or_1d(y.to_numpy() if isinstance(y, pd.Series) else y, warn=True)
         if (missing := pd.isna(labels)).any():
@@ -49,7 +51,9 @@ class TableEstimator(BaseEstimator):  # type: ignore[misc]
             check_classification_targets(np.array(labels.tolist()))
         weights = _check_sample_weight(sample_weight, frame, ensure_non_negative=True)
         target = getattr(y, "name", None)
-        return Dataset.of(frame, classes[indices], weights, target and str(target)), classes
+        data = Dataset.of(frame, classes[indices], weights, target and str(target))
+        _warn_of_numbers_as_text(frame, data.kinds)
+        return data, classes
 
     def _new_data(self, table: Any) -> pd.DataFrame:
         check_is_fitted(self)
@@ -58,15 +62,16 @@ class TableEstimator(BaseEstimator):  # type: ignore[misc]
         return frame.set_axis(self.column_names_, axis=1)
 
 
-def _warn_of_numbers_as_text(frame: pd.DataFrame) -> None:
+def _warn_of_numbers_as_text(frame: pd.DataFrame, kinds: dict[str, Kind]) -> None:
     for name, column in frame.select_dtypes(exclude="number").items():
-        if infer_dtype(column) in ("string", "mixed", "mixed-integer"):
+        is_text = infer_dtype(column) in ("string", "mixed", "mixed-integer")
+        if is_text and (outcome := _OUTCOMES.get(kinds[str(name)])):
             cells = pd.Series(column.iloc[:1000].dropna().astype(str).unique())
             mostly_numbers = pd.to_numeric(cells, errors="coerce").notna().mean() > 0.5
             if len(cells) > FEW_LEVELS and mostly_numbers:
                 warnings.warn(
-                    f"column {str(name)!r} holds numbers among text, and is taken as categories. "
-                    "Convert it with pandas.to_numeric, or to the category dtype if that is meant",
+                    f"column {str(name)!r} holds numbers among text, and {outcome}. Convert it "
+                    "with pandas.to_numeric, or to the category dtype if categories are meant",
                     stacklevel=4,
                 )
 

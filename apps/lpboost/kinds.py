@@ -19,7 +19,7 @@ from .columns import (
 )
 from .profiles import Profile, in_utc
 from .tables.codes import FEW_LEVELS
-from .tables.column import Column, time_kind_of
+from .tables.column import SAMPLE, Column, time_kind_of
 from .tables.dates import middle_year
 from .tables.notation import MISSING_AMONG_NUMBERS, Notation
 from .tables.origin import Style
@@ -54,14 +54,19 @@ def _typed(series: "pd.Series[Any]") -> tuple[Profile, Values]:
     values = as_categories(series)
     levels = tuple(values.categories.tolist())
     if not isinstance(series.dtype, pd.CategoricalDtype):
-        cells = {level.strip(): None for level in levels}
-        present = [cell for cell in cells if cell not in MISSING_AMONG_NUMBERS]
-        if time_kind_of(present):
+        sample = _present(levels[:: len(levels) // SAMPLE + 1])
+        if time_kind_of(sample) and column.time_kind:
             return _timed(column)
-        if len(present) < len(cells) and _are_measurements(present):
-            return Profile("number"), column.numbers()  # a `?` or a blank made pandas keep text
+        if _are_measurements(sample):
+            present = _present(levels)
+            if len(present) < len(levels) and _are_measurements(present):
+                return Profile("number"), column.numbers()  # a `?` or a blank made pandas keep text
     kind: Kind = "ordered" if is_ordered(values) else "category"
     return Profile(kind, levels=levels), values
+
+
+def _present(levels: tuple[str, ...]) -> list[str]:
+    return [cell for cell in map(str.strip, levels) if cell not in MISSING_AMONG_NUMBERS]
 
 
 def _are_measurements(cells: list[str]) -> bool:

@@ -37,7 +37,7 @@ class NumberScale:
     """Code `k` is for the values above exactly `k - 1` thresholds."""
 
     name: str
-    has_gaps: bool
+    has_missing: bool
     thresholds: Floats
 
     @classmethod
@@ -46,8 +46,10 @@ class NumberScale:
     ) -> list[Self]:
         values = np.array(list(columns.values())).reshape(len(columns), len(labels))
         missing = np.isnan(values)
-        has_gaps = (missing.any(axis=1) & ~missing.all(axis=1)).tolist()
-        return list(map(cls, columns, has_gaps, choose_thresholds(values, labels, weights, most)))
+        has_missing = (missing.any(axis=1) & ~missing.all(axis=1)).tolist()
+        return list(
+            map(cls, columns, has_missing, choose_thresholds(values, labels, weights, most))
+        )
 
     @property
     def size(self) -> int:
@@ -66,15 +68,17 @@ class NumberScale:
         """With missing values, ``x <= t`` is a feature too, so they can go with either side."""
         top = self.size - 1
         above = [(code, top) for code in range(2, self.size)]
-        return [*above, *((1, code) for code in range(1, top)), MISSING] if self.has_gaps else above
+        return (
+            [*above, *((1, code) for code in range(1, top)), MISSING] if self.has_missing else above
+        )
 
     def efforts(self, codes: Range) -> tuple[float, float]:
         """Of reading a feature, and its complement."""
-        return 1, 1 + OR_MISSING_EFFORT * (self.has_gaps and codes != MISSING)
+        return 1, 1 + OR_MISSING_EFFORT * (self.has_missing and codes != MISSING)
 
     def conditions(self, allowed: Bits) -> list[Condition]:
         """Conditions that hold for just these codes, an interval and perhaps the missing one."""
-        or_missing = bool(allowed[0]) if self.has_gaps else None
+        or_missing = bool(allowed[0]) if self.has_missing else None
         intervals = np.flatnonzero(allowed[1:])
         if len(intervals) in (0, self.size - 1):
             return [Condition(self.name, "not in" if len(intervals) else "in", (), or_missing)]
@@ -103,7 +107,7 @@ class OrderedScale(NumberScale):
         (scale,) = NumberScale.learn_each({name: ranks}, labels, weights, most)
         lows = scale.thresholds.astype(int)
         cuts = tuple(map(round_between, seen.categories[lows], seen.categories[lows + 1]))
-        return cls(name, scale.has_gaps, scale.thresholds, cuts)
+        return cls(name, scale.has_missing, scale.thresholds, cuts)
 
     def codes(self, values: Values) -> Codes:
         assert isinstance(values, pd.Categorical)
@@ -121,7 +125,7 @@ class CategoryScale:
     """Code 1 is for rare and unseen levels. The others follow, with alike levels side by side."""
 
     name: str
-    has_gaps: bool
+    has_missing: bool
     has_rare: bool
     levels: tuple[str, ...]
     grouped: bool
@@ -145,8 +149,8 @@ class CategoryScale:
         order, evidence = _order_by_class(table[table.any(axis=1)])
         levels = tuple(values.categories[kept[order]])
         has_rare = len(kept) < int(np.count_nonzero(counts))
-        has_gaps = bool(0 < missing < rows.sum())
-        return cls(name, has_gaps, has_rare, levels, grouped=evidence > GROUPING_EVIDENCE)
+        has_missing = bool(0 < missing < rows.sum())
+        return cls(name, has_missing, has_rare, levels, grouped=evidence > GROUPING_EVIDENCE)
 
     @property
     def size(self) -> int:
@@ -160,12 +164,12 @@ class CategoryScale:
     def ranges(self) -> list[Range]:
         """Each level, and the groups of levels at either end of the order."""
         singles = [(code, code) for code in range(2, self.size)]
-        if len(singles) <= 2 and not (self.has_gaps or self.has_rare):
+        if len(singles) <= 2 and not (self.has_missing or self.has_rare):
             return singles[1:]  # the other level is this one's complement
         lengths = range(2, min(len(singles) // 2, MOST_GROUPED) + 1) if self.grouped else ()
         heads = [(2, 1 + length) for length in lengths]
         tails = [(self.size - length, self.size - 1) for length in lengths]
-        return [*heads, *singles, *tails, *[MISSING] * self.has_gaps]
+        return [*heads, *singles, *tails, *[MISSING] * self.has_missing]
 
     def efforts(self, codes: Range) -> tuple[float, float]:
         """Of reading a feature, and its complement."""
@@ -173,14 +177,14 @@ class CategoryScale:
             return 1, 1
         own = 1 + LISTING_EFFORT * (codes[1] - codes[0])
         negation = NEGATION_EFFORT * (len(self.levels) > 2)
-        return own, own + negation + OR_MISSING_EFFORT * self.has_gaps
+        return own, own + negation + OR_MISSING_EFFORT * self.has_missing
 
     def conditions(self, allowed: Bits) -> list[Condition]:
         """A condition that holds for just these codes, with the shorter list if both will do."""
         inside = tuple(sorted(compress(self.levels, allowed[2:])))
         outside = tuple(sorted(compress(self.levels, ~allowed[2:])))
         negated = allowed[1] if self.has_rare else len(outside) < len(inside)
-        or_missing = bool(allowed[0]) if self.has_gaps else None
+        or_missing = bool(allowed[0]) if self.has_missing else None
         if negated:
             return [Condition(self.name, "not in", outside, or_missing)]
         return [Condition(self.name, "in", inside, or_missing)]
