@@ -19,7 +19,7 @@ def made_by(
     path: Path, name: str, arguments: list[str], comm: "pebblpy.Communicator | None"
 ) -> pebblpy.BaseProblem[Any]:
     """Rank 0 calls the factory and sends the problem. One that cannot be sent is made on each."""
-    factory = _import_factory(path, name)
+    factory = import_factory(path, name)
     values = _convert(factory, arguments)
     made: list[pebblpy.BaseProblem[Any]] = []
 
@@ -45,7 +45,7 @@ def imports_forgotten() -> Iterator[None]:
             del sys.modules[name]
 
 
-def _import_factory(path: Path, name: str) -> Callable[..., Any]:
+def import_factory(path: Path, name: str) -> Callable[..., Any]:
     if not path.is_file():
         raise InputError(f"{path}: No such file or directory")
     module_name = f"_{path.stem}" if path.stem in sys.stdlib_module_names else path.stem

@@ -60,10 +60,10 @@ def solve(
     """Find a proven optimum, or list the best solutions."""
     keywords["memory_limit"], keywords["force_resume"] = memory_limit, force_resume
     keywords["checkpoint"], keywords["checkpoint_every"] = checkpoint, checkpoint_every
-    seconds_allowed = options.checked(keywords).time_limit
+    allowed = options.checked(keywords)
     with open_shell(as_json, quiet) as shell:
         shell.check_outputs(output, report, inputs=source.files, folder=checkpoint)
-        loaded = source.load(shell.comm)
+        loaded = source.load(shell.comm, allowed.memory_limit)
         set_up = pebblpy.clock() - loaded.parsed_at
 
         def keep(solutions: Sequence[pebblpy.Solution[Any]]) -> None:
@@ -72,7 +72,7 @@ def solve(
             shown = [solution.to_dict(loaded.show) for solution in solutions]
             save(output, to_json({"status": "running", "value": value, "solutions": shown}))
 
-        keywords["time_limit"] = max(seconds_allowed - set_up, 0.0)
+        keywords["time_limit"] = max(allowed.time_limit - set_up, 0.0)
         keywords["progress"] = shell.display.search_progress
         keywords["forecast_share"] = 0 if quiet else None
         keywords["on_solutions"] = keep if output else None

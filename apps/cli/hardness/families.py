@@ -9,7 +9,7 @@ import pebblpy
 from pebblpy import InputError
 
 from .. import kinds
-from ..factories import _import_factory
+from ..factories import import_factory
 from ..instance_options import as_flags
 
 if TYPE_CHECKING:
@@ -44,7 +44,7 @@ def family_for(
     if name not in ("mma", "knapsack", *kinds.BINARY_KINDS) and ".py:" not in kind:
         raise InputError(f"KIND must be {KINDS}, not {kind!r}")
     file, _, function = kind.rpartition(":")
-    factory = _import_factory(Path(file), function) if file else None
+    factory = import_factory(Path(file), function) if file else None
     return hardness.ExactSearch(partial(_problem, kind, layout), Path(name).name, factory)
 
 
