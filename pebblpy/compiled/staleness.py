@@ -6,6 +6,7 @@ machine code, and never looks at them again.
 
 import hashlib
 import secrets
+from functools import lru_cache
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -96,10 +97,16 @@ def _models(found: Dependencies) -> list[Any]:
 def _overloads(found: Dependencies) -> list[Any]:
     """Likewise the users' `overload` and `overload_method`, for what the code may call."""
     called = set(map(id, found.code))
+    templates = _users_templates(len(builtin_registry.functions), len(builtin_registry.attributes))
     return [
-        implementation
-        for template in (*builtin_registry.functions, *builtin_registry.attributes)
-        if (implementation := getattr(template, "_overload_func", None))
-        and _is_users(implementation)
-        and (id(template.key) in called or not _is_users(template.key))
+        template._overload_func
+        for template in templates
+        if id(template.key) in called or not _is_users(template.key)
     ]
+
+
+@lru_cache(maxsize=1)
+def _users_templates(functions: int, attributes: int) -> list[Any]:
+    """Among the first so many of each. There are thousands, and the lists only grow."""
+    templates = *builtin_registry.functions[:functions], *builtin_registry.attributes[:attributes]
+    return [each for each in templates if _is_users(getattr(each, "_overload_func", None))]
