@@ -2,6 +2,7 @@
 
 import bz2
 import random
+from string import ascii_lowercase
 
 import dimod
 import networkx as nx
@@ -67,6 +68,11 @@ def test_a_graph_in_any_spelling(read, text):
         ("07 7\n7 a\na b", [("07", "7"), "7a", "ab"]),
         ('from,to\nNew York,"Paris, TX"\n', [("New York", "Paris, TX")]),
         ("Id,Target,Source,Type,Weight\n0,a,b,Undirected,2\n", [("a", "b", 2)]),
+        ("row,col,value\n0,1,5\n1,2,3\n0,2,4\n", [(0, 1, 5), (1, 2, 3), (0, 2, 4)]),
+        (",0,1\n0,1,2\n1,1,4\n2,2,4\n", [(1, 2), (1, 4), (2, 4)]),
+        (",0,1\n,1,2\n", [(0, 1), (1, 2)]),
+        ("0,1,2\na,b,4\n", [("a", "b", 4)]),
+        (lines_of([i, 9, {"weight": 2}] for i in range(4)), [(i, 9, 2) for i in range(4)]),
         ("cost,from,to\n5,1,2\n7,2,3\n", [(1, 2, 5), (2, 3, 7)]),
         ("0 1 {}\nc 1 {}\n", ["01", "c1"]),
         (",Source,Target,Type\n0,a,b,Directed\n", ["ab"]),
@@ -189,6 +195,18 @@ def test_what_networkx_writes(read, write, names):
     assert edges_of(found) == weighted(graph.edges(data="weight", default=1))
 
 
+def test_the_header_may_be_the_numbers_that_pandas_gives_columns(read):
+    assert edges_of(read("maxcut", "0,1\n5,6\n", header=True).graph) == weighted([(5, 6)])
+
+
+@pytest.mark.parametrize("index", [True, False])
+@pytest.mark.parametrize("names", [ascii_lowercase, ["V1", "V2", "V3", "V4"], range(1, 6)])
+def test_a_matrix_whose_titles_could_head_a_table_of_edges(read, names, index):
+    graph = nx.cycle_graph(names)
+    found = read("maxcut", nx.to_pandas_adjacency(graph).to_csv(index=index)).graph
+    assert edges_of(found) == weighted(graph.edges)
+
+
 def test_a_grid_with_numpys_weights(read):
     grid = nx.grid_2d_graph(2, 2)
     nx.set_edge_attributes(grid, np.float64(0.5), "weight")
@@ -243,6 +261,7 @@ def test_an_adjacency_matrix_gives_each_edge_once(read, size, part):
         (saved(lambda file: np.save(file, np.ones((3, 2)))), r"the shape \(3, 2\)"),
         (saved(lambda file: np.save(file, np.full((2, 2), np.nan))), "finite"),
         ("<graphml><graph>", "not usable GraphML"),
+        (saved(lambda file: nx.write_multiline_adjlist(nx.path_graph("ab"), file)), "two nodes"),
         ("*Vertices 2\n*Edges 1\n1 2", "Pajek"),
     ],
     ids=lambda value: str(value)[:20],

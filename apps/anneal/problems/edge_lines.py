@@ -13,7 +13,7 @@ from pebblpy.input_memory import require_memory
 
 from ..core.model import Floats
 from .cells import as_integers, cells_of, number, opening_cells, separator_in
-from .edge_titles import EDGE, below_titles, has_titles, titled_ends
+from .edge_titles import EDGE, below_titles, has_numbered_columns, has_titles, titled_ends
 from .lines import (
     EXACT_WEIGHT,
     FINITE_WEIGHT,
@@ -42,7 +42,8 @@ class EdgeLines(NamedTuple):
 
 
 def read_edge_lines(path: PathLike, text: str, header: bool | None) -> EdgeLines:
-    if titled_ends(opening_cells(path, text)[0]):
+    opening = opening_cells(path, text)
+    if titled_ends(opening[0]) or has_numbered_columns(opening, header):
         plain = None
     elif "{" in text:
         plain = _plain_attributes(path, text)
@@ -99,7 +100,8 @@ def _from_cells(lines: Lines, header: bool | None) -> EdgeLines:
         if header is None:
             is_marked = has_titles(lines, rows, is_separated=bool(separator))
         else:
-            is_marked = header and all(number(cell) is None for cell in rows[0])
+            are_words = all(number(cell) is None for cell in rows[0])
+            is_marked = header and (are_words or has_numbered_columns(rows, header))
         if is_marked:
             rows = below_titles(lines, rows)
         names, weights = _without_attributes(lines, rows)
@@ -132,7 +134,7 @@ def _with_attributes(lines: Lines) -> tuple[list[str], list[float]]:
 def _without_attributes(lines: Lines, rows: list[list[str]]) -> tuple[list[str], list[float]]:
     names, weights = [], []
     for line, row in enumerate(rows, start=len(lines.texts) - len(rows)):
-        if len(row) not in (2, 3) or not (row[0] and row[1]):
+        if len(row) not in (2, 3) or not (row[0] and row[1]) or row[1] == "{}":
             lines.expected(line, EDGE, "" if line else "a title needs a #")
         names += row[:2]
         weights.append(_weight(lines, line, row[2]) if row[2:] else math.nan)

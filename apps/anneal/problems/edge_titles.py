@@ -10,8 +10,10 @@ IF_AN_EDGE = "if it is an edge, pass --no-header"
 
 _NODE = "(node|vertex)?(id)?"
 _ENDS = [
-    re.compile(rf"(source|src|from|start|tail|origin|u|i){_NODE}|(node|vertex|id|v)[1a]"),
-    re.compile(rf"(target|dst|dest|destination|to|end|head|v|j){_NODE}|(node|vertex|id|v)[2b]"),
+    re.compile(rf"(source|src|from|start|tail|origin|row|u|i){_NODE}|(node|vertex|id|v)[1a]"),
+    re.compile(
+        rf"(target|dst|dest|destination|to|end|head|col|column|v|j){_NODE}|(node|vertex|id|v)[2b]"
+    ),
 ]
 _WEIGHTS = [re.compile("(edge)?weights?|w"), re.compile("value|cost|distance|length|count")]
 
@@ -22,9 +24,22 @@ def titled_ends(titles: list[str]) -> list[int]:
     return ends if len(ends) == 2 else []
 
 
+def has_numbered_columns(rows: list[list[str]], header: bool | None = None) -> bool:
+    """pandas titles nameless columns ``0,1``, which is an edge unless an index or names follow."""
+    first, *rest = rows
+    has_index = first[:1] == [""]
+    if not rest or first[has_index:] not in (["0", "1"], ["0", "1", "2"]):
+        return False
+    if has_index:
+        return all(row and row[0] for row in rest)
+    return bool(header) or all(number(cell) is None for row in rest for cell in row[:2])
+
+
 def has_titles(lines: Lines, rows: list[list[str]], is_separated: bool) -> bool:
     """Titles are no numbers, and no nodes below. Lists with only spaces seldom have any."""
     first, *rest = rows
+    if has_numbered_columns(rows):
+        return True
     if len(first) < 2 or any(number(cell) is not None for cell in first):
         return False
     widths = {len(row) for row in rest}

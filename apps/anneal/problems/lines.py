@@ -2,15 +2,16 @@
 
 import copy
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
+from operator import itemgetter
 from typing import NoReturn
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pebblpy import InputError
-from pebblpy.files import PathLike, count_lines
+from pebblpy.files import PathLike, count_lines, filled_lines
 from pebblpy.input_memory import require_memory
 
 from ..core.model import Floats
@@ -32,16 +33,17 @@ class Lines:
     Spaces take the place of the other separators.
     """
 
-    _PATTERN = re.compile(r"^[^\S\n]*+([^\s#%c][^#\n]*)", re.M)
+    _PATTERN = re.compile(r"\s*+(?:[#%c].*+|([^#\n]*+).*+)")
+    """It takes a run of blank lines in one step. Its group is empty for a comment."""
 
     def __init__(self, path: PathLike, text: str, most: int | None = None) -> None:
         """With `most`, only so many lines are read."""
         self.path, self._text = path, text
         if most is None:
             require_memory(path, 4 * len(text) + 150 * count_lines(text))
-            self.texts: list[str] = self._PATTERN.findall(self._cleaned())
+            self.texts: list[str] = list(filter(None, self._PATTERN.findall(self._cleaned())))
         else:
-            self.texts = [line[1] for line in islice(self._PATTERN.finditer(self._cleaned()), most)]
+            self.texts = [line[1] for line in islice(self._matches(self._cleaned()), most)]
         self._ranks: Sequence[int] = range(len(self.texts))
         if max(map(len, self.texts), default=0) > LONGEST_LINE:
             longest = self.texts.index(max(self.texts, key=len))
@@ -137,20 +139,21 @@ class Lines:
     def _cleaned(self) -> str:
         return self._text.lower().translate(_SEPARATORS)
 
+    def _matches(self, cleaned: str) -> Iterator[re.Match[str]]:
+        return filter(itemgetter(1), self._PATTERN.finditer(cleaned))
+
     def _as_in_file(self, line: int) -> tuple[int, str]:
         """Its number and its text. Only an error needs them, so they are not kept."""
         cleaned = self._cleaned()
-        start = next(islice(self._PATTERN.finditer(cleaned), self._ranks[line], None)).start()
-        above = cleaned.count("\n", 0, start)
-        written = re.match(rf"(?:.*\n){{{above}}}+(.*)", self._text)
-        assert written
-        return above + 1, written[1].strip()
+        start = next(islice(self._matches(cleaned), self._ranks[line], None)).start(1)
+        number = cleaned.count("\n", 0, start) + 1
+        return next((at, text.strip()) for at, text in filled_lines(self._text) if at == number)
 
 
 class WrittenLines(Lines):
     """The lines as they are written, for files that may hold names. A ``c`` starts no comment."""
 
-    _PATTERN = re.compile(r'^(?=(?:[^\S\n]|[,;"])*+[^\s#%])(.+)', re.M)
+    _PATTERN = re.compile(r'\n*+(?:(?:[^\S\n]|[,;"])*+(?:[#%].*+|$)|(.++))', re.M)
 
     def _cleaned(self) -> str:
         return self._text

@@ -1,5 +1,7 @@
 """Square matrices as rows of text, perhaps with titles above them and labels before them."""
 
+from string import digits
+
 import numpy as np
 from scipy import sparse
 
@@ -16,14 +18,25 @@ from .matrix_files import BYTES_PER_ENTRY, Matrix
 
 def text_matrix(path: PathLike, text: str, required: bool) -> Matrix | None:
     """Unless it is `required`, a file of another shape gives None."""
-    first, *second = opening_cells(path, text)
-    width = len((second or [first])[0])
-    if titled_ends(first) and not required:
+    opening = opening_cells(path, text)
+    first, second = opening[0], opening[-1]
+    if not required and _lists_edges(first, second):
         return None
-    matrix = _square(WrittenLines(path, text, most=width + 2), first, width, required)
+    matrix = _square(WrittenLines(path, text, most=len(second) + 2), first, len(second), required)
     if required and not matrix:
         raise InputError(f"{path}: expected a square matrix, with a line for each row")
     return matrix
+
+
+def _lists_edges(first: list[str], second: list[str]) -> bool:
+    """Whether two lines have networkx's attributes, or titles that are not the names of nodes."""
+    if second and second[-1].endswith("}"):
+        return True
+    names = [title for title in first if title]
+    is_series = len({title.rstrip(digits) for title in names}) == 1  # V1, V2, V3
+    are_letters = len(names) > 3 and all(len(title) == 1 for title in names)
+    is_labelled = len(second) > 1 and second[:1] == first[1 - len(second) :][:1]
+    return bool(titled_ends(first)) and not (is_series or are_letters or is_labelled)
 
 
 def _square(lines: Lines, first: list[str], width: int, required: bool) -> Matrix | None:
@@ -55,7 +68,8 @@ def _titles(first: list[str], width: int, count: int) -> list[str]:
         return []
     titles = first[-size:]
     if number(first[0]) is not None:  # pandas numbers the columns that have no names
-        return titles if size > 2 and first == [str(column) for column in range(size)] else []
+        are_whole = len(first) == size and all(title.isdecimal() for title in first)
+        return titles if size > 2 and are_whole and _are_positions(first) else []
     if any(number(title) is None for title in titles):
         return titles
     # Numbers beside a damaged first cell are a row like the others.
