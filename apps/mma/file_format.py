@@ -59,7 +59,7 @@ def write_instance(instance: Instance, path: PathLike) -> None:
 
 def _parse(line: str) -> tuple[float | None, str]:
     weight, semicolon, spaced_bits = line.partition(";") if ";" in line else ("", "", line)
-    bits = "".join(spaced_bits.split(maxsplit=MAX_FEATURES + 1))
+    bits = "".join(spaced_bits.split(None, MAX_FEATURES + 1))
     if len(bits) > MAX_FEATURES + 1:
         raise ValueError(f"more than {MAX_FEATURES:,} features")
     if bits.encode().translate(None, b"01"):

@@ -13,6 +13,8 @@ MAX_FEATURES = 100_000
 
 ROUNDING_ERROR = 1e-9
 """How far below zero a weight may lie, as a share of the total. LP duals do that."""
+LP_TOLERANCE = 1e-6
+"""A weight that is further below zero is meant to be, however large the others are."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +57,7 @@ def weight_fault(weights: NDArray[np.float64]) -> tuple[int, str] | None:
     faults = {
         "is not a finite number": ~np.isfinite(weights),
         "makes the total too large": totals > 1e308,
-        "is negative": weights < -ROUNDING_ERROR * totals[-1:],
+        "is negative": weights < -np.minimum(ROUNDING_ERROR * totals[-1:], LP_TOLERANCE),
     }
     for cause, faulty in faults.items():
         if faulty.any():

@@ -60,6 +60,7 @@ def test_a_rounding_error_below_zero_is_zero(path):
         ("1;01\n\nnan;11\n", 3, "nan is not a finite number"),
         ("1;01\ninf;11\n", 2, "inf is not a finite number"),
         ("1;01\n-0.001;11\n", 2, "is negative"),
+        ("1e18;01\n1e18;00\n-5;11\n", 3, "is negative"),
         ("1e-200;01\n-1e-200;11\n", 2, "is negative"),
         ("9e307;01\n9e307;11\n", 2, "total too large"),
         pytest.param("1" * 100_002, 1, "more than 100,000 features", id="too wide"),
