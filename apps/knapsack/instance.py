@@ -1,9 +1,11 @@
 """A capacity and items, held as exact numbers."""
 
 import math
+from bisect import bisect
 from collections.abc import Iterable, Sequence
 from decimal import Decimal, InvalidOperation
 from fractions import Fraction
+from itertools import accumulate
 from typing import Any
 
 from pebblpy import InputError
@@ -63,21 +65,22 @@ class Instance:
         if len(self.weights) > MAX_ITEMS:
             raise ItemError(MAX_ITEMS, f"there are more than {MAX_ITEMS:,} items")
         weights, _ = whole_multiples([self.weights[item] for item in self.usable])
-        total_weight: Exact = 0
-        total_value: Exact = 0
-        for item, weight in zip(self.usable, weights, strict=True):
-            total_weight += weight
-            total_value += max(self.values[item], -self.values[item])
-            if total_weight >= 10**MAX_WEIGHT_DIGITS:
-                raise ItemError(
-                    item,
-                    f"the weights up to here add up to more than {MAX_WEIGHT_DIGITS} digits, "
-                    "counting to the last decimal place of any weight; round them",
-                )
-            if total_value > MAX_TOTAL_VALUE:
-                raise ItemError(
-                    item, "the values up to here add up to more than 2^53; use a larger unit"
-                )
+        self._check_total(
+            weights,
+            10**MAX_WEIGHT_DIGITS - 1,
+            f"the weights up to here add up to more than {MAX_WEIGHT_DIGITS} digits, "
+            "counting to the last decimal place of any weight; round them",
+        )
+        self._check_total(
+            [abs(self.values[item]) for item in self.usable],
+            MAX_TOTAL_VALUE,
+            "the values up to here add up to more than 2^53; use a larger unit",
+        )
+
+    def _check_total(self, sizes: Sequence[Any], most: int, cause: str) -> None:
+        """There is a size for each usable item."""
+        if sum(sizes) > most:
+            raise ItemError(self.usable[bisect(list(accumulate(sizes)), most)], cause)
 
 
 def exact(number: Any, role: str) -> Exact:

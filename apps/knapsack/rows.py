@@ -19,7 +19,6 @@ MOST_LINES = 2 * MAX_ITEMS
 NUMERAL = re.compile(r"[-+]?[\d.,]++(e[-+]?\d+)?", re.IGNORECASE)
 _PLAIN_NUMBER = re.compile(r"[-+]?[\d.]+(e[-+]?\d+)?", re.IGNORECASE)
 _CAPACITY = re.compile(r'"?capacity[\s,;:="]+(.+?)[\s,;"]*', re.IGNORECASE)
-_MARKS = re.compile(r'[\t;,"]')
 
 
 class Row(NamedTuple):
@@ -51,11 +50,11 @@ def read_rows(path: PathLike) -> list[Row]:
     """Without blank lines, empty rows and comments."""
     text = read_text(path, most=LARGEST_FILE)
     require_memory(path, 30 * len(text))
-    lines = list(islice(filled_lines(as_typed(path, text)), MOST_LINES + 1))
-    if len(lines) > MOST_LINES:
-        raise InputError(f"{path}, line {lines[-1][0]}: there are more than {MAX_ITEMS:,} items")
-    split = _cells if _MARKS.search(text) else str.split
+    lines = islice(filled_lines(as_typed(path, text)), MOST_LINES + 1)
+    split = _cells if any(mark in text for mark in '\t;,"') else str.split
     rows = [Row(path, number, line, tuple(split(line))) for number, line in lines]
+    if len(rows) > MOST_LINES:
+        raise rows[-1].fault(f"there are more than {MAX_ITEMS:,} items")
     return [row for row in rows if row.cells and not ("#" in row.text and _is_comment(row))]
 
 
@@ -94,10 +93,16 @@ def separated(text: str, separator: str) -> list[str]:
 
 
 def _is_comment(row: Row) -> bool:
-    """An item may be named ``#1``."""
+    """An item may be named ``#1``, or anything in quotes."""
     if not row.cells[0].startswith("#"):
         return False
-    return len(row.cells) < 3 or not all(map(NUMERAL.fullmatch, row.cells[-2:]))
+    opening = row.text.lstrip()[:2]
+    is_like_an_item = len(row.cells) > 2 and all(map(NUMERAL.fullmatch, row.cells[-2:]))
+    if not is_like_an_item or opening in ("# ", "#\t", "##"):
+        return True
+    if opening[0] == "#" and opening[1].isalpha():
+        raise row.fault("if this is a comment, put a space after the #; if an item, quote its name")
+    return False
 
 
 def _cells(text: str) -> list[str]:
@@ -108,4 +113,5 @@ def _cells(text: str) -> list[str]:
             numeral = _PLAIN_NUMBER if separator == "," else NUMERAL
             if all(map(numeral.fullmatch, cells[-2:])):
                 return cells
-    return [word.strip('"') for word in text.split()]
+    is_quoted = text.lstrip().startswith('"')
+    return [word.strip('"') if is_quoted else word for word in text.split()]

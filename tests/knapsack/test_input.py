@@ -18,6 +18,7 @@ PISINGER = "knapPI_1_3_1000_1\nn 3\nc 10\nz 46\ntime 0.00\n1,30,6,1\n2,14,5,0\n3
     [
         CAMPING,
         CAMPING.rstrip(),
+        "# seed 42 100\n" + CAMPING + "# canoe 1 99\n",
         "\ufeff" + CAMPING.replace("\n", "\r\n"),
         "\n" + CAMPING.replace(" ", " \t").replace("\n", " \n\n"),
         CAMPING.replace("10", "1e1").replace("4.5", "+4.50"),
@@ -58,6 +59,11 @@ def test_published_layouts(tmp_path, text):
     assert read.names == ("1", "2", "3")
 
 
+def test_a_name_keeps_its_marks(tmp_path):
+    (tmp_path / "items").write_text('9\n5" disk 1 2\n#1 1 2\n"#a b" 1 2\n')
+    assert read_instance(tmp_path / "items").names == ('5" disk', "#1", "#a b")
+
+
 def test_an_option_says_that_the_first_number_is_the_capacity(tmp_path):
     (tmp_path / "items").write_text("2\n0 1 6\n1 2 4\n")
     assert read_instance(tmp_path / "items", header=False).weights == (1, 2)
@@ -74,6 +80,7 @@ def test_an_option_says_that_the_first_number_is_the_capacity(tmp_path):
         ("-1\n", 1, "negative"),
         ("5\na 1 2\n\nb 1\n", 4, "a name, a weight and a value"),
         ("5\na 1 2 3\n", 2, "a name, a weight and a value"),
+        ("5\n#canoe 1 99\n", 2, "if this is a comment"),
         ("5\na,,2\n", 2, "a name, a weight and a value"),
         ("1,000\na 1 2\n", 1, "the capacity alone"),
         ("3 10\n30 6\n14 4\n", 1, "announces 3 items, but 2 follow"),
