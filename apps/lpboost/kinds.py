@@ -20,7 +20,7 @@ from .columns import (
 from .profiles import Profile, in_utc
 from .tables.codes import FEW_LEVELS
 from .tables.column import SAMPLE, Column, time_kind_of
-from .tables.dates import middle_year
+from .tables.dates import are_compact_dates, middle_year
 from .tables.notation import MISSING_AMONG_NUMBERS, Notation
 from .tables.origin import Style
 from .tables.reading import Reading
@@ -29,14 +29,17 @@ _MEASUREMENT = re.compile(r"-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]\d\d?)?")
 
 
 def learn_column(
-    series: "pd.Series[Any]", style: Style, reading: Reading
+    series: "pd.Series[Any]", style: Style, reading: Reading | None
 ) -> tuple[Profile, Values]:
     """`style` and `reading` say how the column was read from a file, if it was."""
     profile, values = _typed(series)
+    if reading and isinstance(values, np.ndarray) and are_compact_dates(values):
+        profile, values = _dated(Column(series, Notation()))
+    codes = reading.missing if reading else ()
     return replace(
         profile,
         had_missing=bool(pd.isna(values).any()),
-        missing=tuple(code for code in reading.missing if not _is_a_value(code, profile, values)),
+        missing=tuple(code for code in codes if not _is_a_value(code, profile, values)),
         decimal=style.decimal if profile.kind == "number" else None,
         date_order=profile.date_order or style.date_order if profile.kind == "date" else None,
     ), values
@@ -77,6 +80,10 @@ def _are_measurements(cells: list[str]) -> bool:
 def _timed(column: Column) -> tuple[Profile, Values]:
     if column.time_kind == "duration":
         return Profile("duration"), ranked(column.durations)
+    return _dated(column)
+
+
+def _dated(column: Column) -> tuple[Profile, Values]:
     dates, order = column.dates
     values = ranked(in_utc(dates))
     years = pd.DatetimeIndex(values.categories).year

@@ -149,6 +149,7 @@ def _profile(entry: dict[str, Any]) -> Profile:
         missing=texts(entry, "missing"),
         levels=levels,
         has_all_levels=optional(entry, "has_all_levels", bool) is not False,
+        unlisted=optional(entry, "unlisted", int) or 0,
         decimal=optional_choice(entry, "decimal", (".", ",")),
         date_order=optional_choice(entry, "date_order", get_args(DateOrder)),
         middle_year=year,

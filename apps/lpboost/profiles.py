@@ -13,11 +13,14 @@ from .conditions import Condition
 from .tables.cells import CellError, lookalikes, spelling
 from .tables.column import BOOLEANS, Column, Warn
 from .tables.dates import DateOrder, DateStyle
-from .tables.levels import match_levels, match_named_levels, relabelled
+from .tables.levels import match_levels, match_named_levels, relabelled, resembling
 from .tables.notation import MISSING, Notation
 
 LISTED = 3
 """How many of the values that training never saw are named in a warning."""
+
+MOST_LEVELS = 1000
+"""A model lists all the levels of a column that has no more than these."""
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,8 @@ class Profile:
     """Its categories, from the lowest if they are ordered."""
     has_all_levels: bool = True
     """False if `levels` are only those that the rules name."""
+    unlisted: int = 0
+    """How many of its levels are left out, as no rule could mistake them for one that it names."""
     decimal: str | None = None
     date_order: DateOrder | None = None
     middle_year: int | None = None
@@ -44,6 +49,14 @@ class Profile:
         levels = tuple(sorted({level for each in lists for level in each}))
         had_missing = any(each.or_missing is not None for each in conditions)
         return cls(kind, had_missing, levels=levels, has_all_levels=kind != "category")
+
+    def needed_by(self, conditions: Sequence[Condition]) -> Self:
+        """Without the bulk of a long list of levels, which may be names or addresses."""
+        if self.kind != "category" or len(self.levels) <= MOST_LEVELS:
+            return self
+        named = {*self.shown_by(self.kind, conditions).levels, *MISSING}
+        levels = resembling(named, self.levels)
+        return replace(self, levels=levels, unlisted=len(self.levels) - len(levels))
 
     @property
     def has_levels(self) -> bool:
@@ -106,6 +119,8 @@ class Profile:
     def _unseen_news(self, given: "pd.Categorical[Any]", unseen: list[str]) -> list[str]:
         if not self.has_all_levels:
             return _near_misses(unseen, self.levels)
+        if self.unlisted:
+            return []
         counts = given.value_counts()[unseen].sort_values(ascending=False, kind="stable")
         if not (names := list(counts.index[counts > 0])):
             return []

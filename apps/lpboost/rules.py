@@ -37,8 +37,7 @@ def build_model(votes: list[Votes], features: Features, data: Dataset, scale: fl
             precision = float(data.sample_weights @ (cover & (data.labels == label)) / covered)
             rules.append(Rule(data.classes[label], weight, conditions, coverage, precision))
     rules.sort(key=lambda rule: (data.classes.index(rule.label), -abs(rule.weight)))
-    used = {condition.column for rule in rules for condition in rule.conditions}
-    schema = data.schema.only(used)
+    schema = data.schema.needed_by([each for rule in rules for each in rule.conditions])
     return Model(data.target, intercepts, tuple(rules), schema.kinds, scale, schema)
 
 

@@ -2,7 +2,7 @@
 
 import warnings
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -15,9 +15,10 @@ from numpy.typing import ArrayLike
 from pebblpy import InputError
 
 from .columns import Kind, Values, as_categories, times_in
+from .conditions import Condition
 from .kinds import learn_column
 from .profiles import Profile
-from .tables import Reading, Table
+from .tables import Table
 from .tables.cells import CellError
 from .tables.column import Column
 from .tables.notation import MISSING, Notation, decimal_mark
@@ -47,7 +48,7 @@ class Schema:
     def learn(cls, frame: pd.DataFrame, classes: ArrayLike) -> tuple[Self, dict[str, Values]]:
         """The schema of a training table, and its columns."""
         origin, styles = Origin.of(frame)
-        reading = origin.reading if origin else Reading()
+        reading = origin.reading if origin else None
         inputs, profiles, columns = tuple(map(str, frame.columns)), {}, {}
         for name, series in _columns(frame, inputs):
             with _placing_errors(name, "seems to hold dates or durations", _CONVERT_IT):
@@ -61,6 +62,14 @@ class Schema:
 
     def only(self, names: Collection[str]) -> Self:
         return replace(self, profiles={n: p for n, p in self.profiles.items() if n in names})
+
+    def needed_by(self, conditions: Sequence[Condition]) -> Self:
+        """What a model with these conditions has to keep."""
+        profiles = {
+            name: profile.needed_by([each for each in conditions if each.column == name])
+            for name, profile in self.only({each.column for each in conditions}).profiles.items()
+        }
+        return replace(self, profiles=profiles)
 
     def named(self, table: Any) -> pd.DataFrame:
         """Whatever the estimator takes, with the columns' names from training where it has none."""

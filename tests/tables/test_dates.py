@@ -30,7 +30,10 @@ SPELLINGS = [
     *("%d.%m.%y", "%d-%m-%Y", "%d-%b-%Y", "%d-%b-%y", "%d%b%Y", "%d %B %Y", "%b %d, %Y"),
     *("%A, %B %d, %Y", "%Y-%m-%dT00:00:00Z", "%Y-%m-%d 05:30+05:30", "%m/%d/%Y 12:00 AM"),
     *("%a %b %d 00:00:00 +0000 %Y", "%d%b%Y:00:00:00", "%Y-%m-%d 00:00:00.000000000 UTC"),
-    *("%Y-%m-%d 01:00 CET", "%Y-%m-%d 00:00 JST"),
+    *("%Y-%m-%d 01:00 CET", "%Y-%m-%d 00:00 JST", "%Y-%m-%d 00:00 Europe/Paris"),
+    *("%d-%b-%y 12.00.00.000000 AM", "%Y-%m-%d-00.00.00.000000", "%Y%m%dT000000Z", "%d.%m.%Y."),
+    *("%Y年%m月%d日", "%Y. %m. %d.", "%Y:%m:%d 00:00:00", "%Y-%m-%dT01:00+01:00[Europe/Paris]"),
+    "%a %b %d %Y 01:00:00 GMT+0100 (Central European Time)",
 ]
 
 
@@ -104,6 +107,8 @@ def test_what_dates_mean(read, cells, expected):
         ["1.2.3", "1.2.10", "2.10.11"],
         ["20-45-77", "40-11-62", "60-83-71", "11-02-03"],
         [f"{year}-{year % 100 + 1:02}" for year in range(2005, 2020)],
+        ["2010-11", "2011-12", "2012-13"],
+        ["3.8.10", "3.10.12", "3.9.18"],
         ["May", "June", "Mon"],
         ["80s", "90s", "80s", "90s"],
         ["1 day", "2 days", "longer"] * 2,
@@ -119,6 +124,7 @@ def test_what_only_resembles_dates_or_durations_is_text(read, cells):
         (["01/02/2020", "03/04/2020"], "dmy", "2020-02-01"),
         (["01.02.2020", "03.04.2020"], "mdy", "2020-01-02"),
         (["20-01-31", "20-02-15"], "ymd", "2020-01-31"),
+        (["18-03-01", "19-04-01"], "ymd", "2018-03-01"),
     ],
 )
 def test_the_order_of_day_and_month_is_never_guessed(read, cells, order, first):
@@ -265,3 +271,23 @@ def test_thresholds_are_round(low, high, text):
     kind = pd.Timedelta if isinstance(low, timedelta) else pd.Timestamp
     threshold = round_between(kind(low).as_unit("us"), kind(high).as_unit("us"))
     assert (value_text(threshold), kind(text)) == (text, threshold)
+
+
+def test_dates_without_leading_zeros_are_not_taken_for_versions(read):
+    cells = [f"{day.day}.{day.month}.{day:%y}" for day in DAYS]
+    assert values(read(column(*cells)).frame)["x"] == list(DAYS)
+
+
+def test_dates_that_a_file_has_as_numbers_are_dates_and_not_running_numbers(read):
+    table = read(column(*DAYS.dt.strftime("%Y%m%d"), "NA"))
+    labels = [*LATE, "early"]
+    frame = table.frame[["x"]].rename(columns={"x": "joined"})
+    model = model_of(frame, labels)
+    assert "2020-03-01" in str(model)
+    assert list(model.predict(frame)) == labels
+    assert predict(model, read("joined,z\n20200401,1\n2020-02-01,1\n")).labels == ["late", "early"]
+
+
+def test_durations_as_r_prints_them(read):
+    found = values(read(column("90 mins", "30 secs")).frame)["x"]
+    assert found == [timedelta(minutes=90), timedelta(seconds=30)]

@@ -265,3 +265,18 @@ def test_fit_under_mpi_and_predict_on_a_table_as_people_have_it(tmp_path):
     is_right = new["buys"] == json.loads(predicted.stdout)["prediction"]
     assert min(is_right.mean(), is_right[new["age"].isna()].mean()) > 0.85
     assert result["validation"]["accuracy"] == pytest.approx(is_right.mean(), abs=0.05)
+
+
+def test_a_model_does_not_list_thousands_of_addresses(tmp_path):
+    emails = [f"user{number}@example.org" for number in range(1200)]
+    frame = pd.DataFrame({"email": [*emails, *["none"] * 600, *["None"] * 9]}).assign(
+        x=np.linspace(0, 1, 1809) * 7 % 1
+    )
+    labels = frame["email"] == "none"
+    model = reloaded(LPBoostClassifier(node_limit=0).fit(frame, labels).model_, tmp_path)
+    assert "example.org" not in repr(model)
+    assert list(model.predict(frame)) == list(labels)
+    assert list(model.predict(pd.DataFrame({"email": [" none", "new@example.org"], "x": 0.5}))) == [
+        1,
+        0,
+    ]

@@ -12,7 +12,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 import pandas as pd
 
-from ..columns import Integers
+from ..columns import Floats, Integers
 
 DateOrder = Literal["dmy", "mdy", "ymd"]
 
@@ -26,23 +26,32 @@ _MONTH = (
 _YEAR = r"(?:1[89]|2[01])\d\d"
 _BETWEEN = r"[-/., ]{0,2}"
 _DAY = re.compile(
-    rf"""\d{{4}}([-/.])\d\d?\1\d\d? | \d\d?([-/.])[ ]?\d\d?\2[ ]?\d{{4}}
-    | \d\d?([-/])\d\d?\3\d\d | \d\d\.\d\d\.\d\d | {_YEAR}\d{{4}}
+    rf"""\d{{4}}([-/.])\d\d?\1\d\d? | \d\d?([-/.])[ ]?\d\d?\2[ ]?\d{{4}}\.?
+    | {_YEAR}\.?[ ]\d\d?\.?[ ]\d\d?\.? | \d\d?[ ]\d\d?[ ]{_YEAR}
+    | \d\d?([-/.])\d\d?\3\d\d | {_YEAR}\d{{4}}
     | (?:\d\d?{_BETWEEN}{_MONTH}{_BETWEEN} | {_MONTH}{_BETWEEN}\d\d?[-/., ]+)(?:\d\d){{1,2}}
     | {_YEAR}{_BETWEEN}{_MONTH}(?:{_BETWEEN}\d\d?)? | {_MONTH}{_BETWEEN}{_YEAR} | {_MONTH}-\d\d
-    | {_YEAR}[-/]\d\d | \d\d?[-/]{_YEAR}
+    | {_YEAR}[-/m]\d\d | \d\d?[-/]{_YEAR}
     | {_YEAR}[- ]?(?:q[1-4]|w\d\d) | q[1-4][-/ ]?{_YEAR}""",
     re.VERBOSE,
 )
 _TIME = re.compile(
     r"(?:(?<=\d)[t:]|,? +(?:at )?)(?P<hour>\d\d?)(?P<rest>:\d\d(?::\d\d(?:[.,]\d{1,6})?)?)\d*"
-    r" ?(?P<half>[ap])?(?(half)\.?m\.?) ?(?P<zone>z|utc|[a-z]{2,3}t)?"
+    r" ?(?P<half>[ap])?(?(half)\.?m\.?) ?(?P<zone>z|utc|[a-z]{2,3}t|[a-z]+/[a-z_/]+)?"
     r" ?(?P<offset>[+-]\d\d(?::?\d\d)?)?(?= |$)"
 )
 _ORNAMENT = re.compile(
     r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? +|(?<=\d)(?:st|nd|rd|th)\b(?: of)?"
     r"|(?<=-\d\d)/\d{4}-\d\d-\d\d$"  # the end of a period
+    r"|(?<=\d{4}) \([a-z ]+ time\)$|(?<=:\d\d)\[[a-z_/]+\]$"  # the name of an offset
+    r"|(?<=^\d{8})\.0$"  # a missing value turns a column of whole numbers into floats
 )
+_RESPELLINGS = [
+    (re.compile(r"^(\d{4}) ?[年년] ?(\d\d?) ?[月월] ?(\d\d?) ?[日일]"), r"\1-\2-\3"),
+    (re.compile(r"^(\d{4}):(\d\d):(\d\d)(?= )"), r"\1-\2-\3"),  # Exif
+    (re.compile(r"^(\d{8})t(\d\d)(\d\d)(\d\d)"), r"\1 \2:\3:\4"),  # ISO 8601's basic form
+    (re.compile(r"(?<=\d\d)[- ](\d\d?)\.(\d\d)\.(\d\d)(?!\d)"), r" \1:\2:\3"),  # Oracle and Db2
+]
 _ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d{1,6})?)?(Z|[+-]\d\d:?\d\d)?)?")
 _OFFSETS = {
     **dict.fromkeys(["z", "utc", "gmt"], "Z"),
@@ -102,12 +111,20 @@ class DoubtfulDateError(ValueError):
 def are_dates(cells: Sequence[str]) -> bool:
     """Whether most of these distinct cells are dates, so that any other is a fault."""
     days = [day for cell in cells if (day := _split(cell)[0])]
-    if 2 * len(days) <= len(cells):
+    if 2 * len(days) <= len(cells) or _are_versions(cells) or _are_seasons(cells):
         return False
     formats = (*_PLAIN_FORMATS, *(each for formats in _FORMATS.values() for each in formats))
     impossible = len(days) - len(_parse(days, formats).dropna())
     # Codes such as 20-45-77 have the shape of dates, but many are in no calendar.
     return impossible < len(days) and impossible <= max(1, len(days) / 10)
+
+
+def are_compact_dates(numbers: Floats) -> bool:
+    """Whether all that are not missing are dates such as 20200131, as other numbers never are."""
+    known = numbers[~np.isnan(numbers)]
+    if not (len(known) and 1900e4 < known.min() < known.max() < 2200e4) or (known % 1).any():
+        return False
+    return not _parse([f"{day:.0f}" for day in np.unique(known)], ["%Y%m%d"]).hasnans
 
 
 def read_dates(cells: Sequence[str], style: DateStyle) -> Dates:
@@ -117,7 +134,7 @@ def read_dates(cells: Sequence[str], style: DateStyle) -> Dates:
     if all(matches := list(map(_ISO.fullmatch, cells))):
         return Dates(_from_iso(cells, any(match and match[1] for match in matches)))
     days, times, offsets = zip(*map(_split, cells), strict=True)
-    if len(set(offsets)) == 1 and offsets[0] != "Z" and offsets[0].isalpha():
+    if len(set(offsets)) == 1 and offsets[0][:1].islower():
         offsets = ("",) * len(cells)  # one zone of another name is as good as none
     examples = dict(zip(reversed(days), reversed(cells), strict=True))
     distinct = list(dict.fromkeys(days))
@@ -137,9 +154,24 @@ def middle_year(years: "Sequence[int] | pd.Index[int]") -> int:
     return (first + last + 1) // 2 if last - first < 100 else int(np.median(years))
 
 
+def _are_versions(cells: Sequence[str]) -> bool:
+    """Such as 3.8.10. The first numbers of dates such as 29.6.21 vary more."""
+    unpadded = [cell for cell in cells if re.fullmatch(r"(\d\.\d\d?|\d\d\.\d)\.\d\d", cell)]
+    return bool(unpadded) and len({cell.partition(".")[0] for cell in cells}) <= 12
+
+
+def _are_seasons(cells: Sequence[str]) -> bool:
+    """Such as 2010-11 and 2011-12, which are no months."""
+    spans = [re.fullmatch(r"(\d{4})[-/](\d\d)", cell) for cell in cells]
+    return len(spans) > 1 and all(s and (int(s[1]) + 1) % 100 == int(s[2]) for s in spans)
+
+
 def _split(cell: str) -> tuple[str, str, str]:
     """The day as fields between spaces, or empty if there is none; the time; and its offset."""
     day, time, offset = _ORNAMENT.sub("", " ".join(cell.lower().split())), "00:00", ""
+    for pattern, usual in _RESPELLINGS:
+        if pattern.search(day):
+            day = pattern.sub(usual, day)
     if found := _TIME.search(day):
         day, hour = day[: found.start()] + day[found.end() :], int(found["hour"])
         if found["half"]:
@@ -148,7 +180,7 @@ def _split(cell: str) -> tuple[str, str, str]:
         offset = found["offset"] or _OFFSETS.get(found["zone"], found["zone"] or "")
     if not _DAY.fullmatch(day):
         return "", time, offset
-    fields = re.findall(r"q\d|\d+|[a-z]+", day)
+    fields = re.findall(r"q\d|\d+|w|[a-z]{3,}", day)
     fields = [_FIRST_MONTHS.get(each, each[:3] if each.isalpha() else each) for each in fields]
     return " ".join(fields) + " 1" * ("w" in fields), time, offset  # a week stands for its Monday
 
@@ -172,9 +204,10 @@ def _order(days: list[str], style: DateStyle, cells: dict[str, str]) -> DateOrde
     fitting = {order: parsed for order, parsed in readings.items() if len(parsed.dropna()) == most}
     if style.order in fitting:
         return style.order
-    # Nearly every 31/01/20 could be in 2031, but days vary more than years do.
+    # Nearly every 31/01/20 could be in 2031, but days vary more than years do, unless monthly.
     firsts, _, lasts = map(set, zip(*map(str.split, days), strict=True))
-    if len(fitting) > 1 and len(lasts) < len(firsts):
+    is_monthly = set(map(int, lasts)) <= {1, 28, 29, 30, 31}
+    if len(fitting) > 1 and len(lasts) < len(firsts) and not is_monthly:
         fitting.pop("ymd", None)
     if len(fitting) == 1:
         return next(iter(fitting))

@@ -7,7 +7,7 @@ import pandas as pd
 
 _AMOUNT = r"\d+(?:\.\d+)?"
 _SPELLED = re.compile(
-    rf"-?(?:{_AMOUNT} ?(?:days?|hours?|hrs?|h|minutes?|min|seconds?|sec|ms),? ?)+"
+    rf"-?(?:{_AMOUNT} ?(?:days?|hours?|hrs?|h|minutes?|mins?|seconds?|secs?|ms),? ?)+"
     rf"|-?(?:{_AMOUNT}[dhms] ?){{2,4}}"  # alone, `12m` may be metres and `90s` a decade
 )
 _CLOCK = re.compile(
@@ -49,5 +49,5 @@ def _for_pandas(cell: str) -> str:
             hours = hours % 12 + 12 * (clock["half"] == "p")
         return f"{clock['days'] or ''}{hours:02}{clock['minutes']}{clock['seconds'] or ':00'}"
     if _SPELLED.fullmatch(lower):
-        return re.sub(r"(?<=\d)d(?!a)", "D", lower.replace("hrs", "hr"))
+        return re.sub(r"(?<=\d)d(?!a)", "D", re.sub(r"(hr|min|sec)s", r"\1", lower))
     return cell if _ISO.fullmatch(cell) else ""

@@ -48,6 +48,16 @@ def match_named_levels(cells: Collection[str], levels: Collection[str]) -> dict[
     return found | _match(cells, levels, [str, spelling])
 
 
+def resembling(named: Collection[str], levels: Sequence[str]) -> tuple[str, ...]:
+    """The levels that `match_levels` needs in order to tell the `named` ones from all others."""
+
+    def key(level: str) -> str:
+        return _truth(level) or _plain(level)
+
+    keys = set(map(key, named))
+    return tuple(level for level in levels if key(level) in keys)
+
+
 def relabelled(
     given: "Cells | pd.Categorical[Any]",
     meanings: Mapping[str, str],
