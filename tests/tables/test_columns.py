@@ -64,7 +64,7 @@ def test_another_column_can_show_the_decimal_mark(read):
     assert values(read("x;z\n92.893;1,5\n").frame)["x"] == [92893]
 
 
-@pytest.mark.parametrize("cell", ["approx 5", "(3.25)", "3.25-", "<0.5", "1e999", "1,5", "5%"])
+@pytest.mark.parametrize("cell", ["approx 5", "(3.25", "3-", "<0.5", "1e999", "1,5", "5%"])
 @pytest.mark.parametrize("rows_above", [3, HEAD_ROWS + 1])
 def test_one_odd_cell_does_not_turn_numbers_into_categories(read, cell, rows_above):
     text = column(*(row + 0.5 for row in range(rows_above)), cell)
@@ -199,3 +199,17 @@ def test_columns_that_pandas_cannot_convert_are_read_again_together(read):
         frame = read("a,b,c,d\n$1,2%,$3,4\n$5,NA,$7,8\n").frame
     assert values(frame) == {"a": [1, 5], "b": [2, None], "c": [3, 7], "d": [4, 8]}
     assert read_csv.call_count == 2
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["1,200.50", "(3.25)", "0"],
+        ["1200.5", "3.25-", "0"],
+        [" $1,200.50 ", " $(3.25)", " $-   "],
+        ["$1,200.50", "($3.25)", "$0.00"],
+        ["1.200,50 €", "(3,25 €)", "- €"],
+    ],
+)
+def test_negative_numbers_as_ledgers_write_them(read, cells):
+    assert values(read(column(*cells)).frame)["x"] == [1200.5, -3.25, 0]

@@ -243,3 +243,23 @@ def test_whatever_the_csv_module_writes_is_read_back(read, separator):
         csv.writer(written, delimiter=separator).writerows(rows)
         found = values(read(written.getvalue(), text=["note"]).frame)["note"]
         assert found == [note.strip() or None for note in notes]
+
+
+@pytest.mark.parametrize(("separator", "note"), [("\t", "see\nalso\tthis"), (",", "\nsee,")])
+def test_lines_of_a_quoted_cell_that_look_like_rows_stay_one_cell(read, separator, note):
+    written = io.StringIO()
+    csv.writer(written, delimiter=separator).writerows([("x", "note"), (1, note), (2, "b")])
+    assert values(read(written.getvalue()).frame) == {"x": [1, 2], "note": [note.strip(), "b"]}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "x|y\n5|p\n7|q\n(2 rows)\n",
+        "x,y\n-,---\n5,p\n7,q\n\n(2 rows affected)\n",
+        '"x"\t"y"\n"1"\t5\t"p"\n"4"\t7\t"q"\n',
+    ],
+    ids=["psql", "sqlcmd", "write.table"],
+)
+def test_tables_as_databases_and_r_write_them(read, text):
+    assert values(read(text).frame) == {"x": [5, 7], "y": ["p", "q"]}

@@ -1,6 +1,7 @@
 """Which of the records below a header are rows of data."""
 
 import logging
+import re
 from array import array
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
@@ -15,6 +16,9 @@ from .notation import is_number
 from .reading import Reading
 from .records import MAX_EMPTY_ROWS, Record
 from .table import Table
+
+ROW_COUNT = re.compile(r"\(\d+ rows?( affected)?\)|\d+ rows? selected\.")
+"""How a database's client ends a table."""
 
 log = logging.getLogger("pebblpy")
 
@@ -60,12 +64,12 @@ class Body:
         return table if reading.last_line else without_footer(table, list(self._tail))
 
     def _is_skipped(self, record: Record) -> bool:
-        """Whether it is a comment, or the header again, as where files have been joined."""
+        """Whether it is a comment, a count of the rows, or the header again, as in joined files."""
         names, cells = self._header.names, record.cells
         if len(names) == 1:
             return False
         if len(cells) < len(names):
-            return len(cells) == 1 and record.is_comment
+            return len(cells) == 1 and (record.is_comment or bool(ROW_COUNT.match(cells[0])))
         if cells[len(names) - 1].strip() != names[-1] or all(map(is_number, filter(None, names))):
             return False
         if is_header := list(map(spelling, cells[: len(names)])) == names:

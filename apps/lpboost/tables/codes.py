@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from .notation import is_number, mostly_numbers
+from .notation import is_number
 
 FEW_LEVELS = 12
 FEW_UNITS = 3
@@ -23,7 +23,7 @@ def is_meant_as_numbers(counts: Mapping[str, int], others: list[str]) -> bool | 
     if _are_all_codes(counts, others):
         return False
     words = _words(others)
-    if not mostly_numbers(cells) and 2 * len(words) >= len(cells):
+    if 2 * len(others) > len(cells) and 2 * len(words) >= len(cells):
         return False
     are_levels = len(cells) <= FEW_LEVELS and all(counts[cell] > 1 for cell in others)
     are_tickets = len(words) > max(FEW_LEVELS, len(cells) / 10)
@@ -40,7 +40,7 @@ def _are_all_codes(counts: Mapping[str, int], others: list[str]) -> bool:
 
 
 def _words(cells: list[str]) -> list[str]:
-    """The cells that do not even resemble a number, as `<0.5`, `(3.25)` and `12 kg` do."""
+    """The cells that do not even resemble a number, as `<0.5`, `3-` and `12 kg` do."""
     matches = (_DECORATED.fullmatch(cell) for cell in cells)
     units = {each[0]: each["unit"] for each in matches if each and is_number(each["number"])}
     are_apart = all(" " in cell for cell, unit in units.items() if unit)

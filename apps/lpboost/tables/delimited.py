@@ -7,16 +7,22 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from itertools import islice
 
 from pebblpy import InputError
 
 from .body import Body
 from .header import find_header
+from .notation import all_numbers
 from .parsing import parse_columns
 from .reading import Reading
 from .records import Record, columns_of, head_of
 from .separators import DECLARATION, FILLED_LINE, find_separator
 from .table import Table
+
+TELLING_ROWS = 20
+UNDERLINE = re.compile(r" *-+ *")
+QUOTED_NUMBER = re.compile(r'"\d+"')
 
 
 def read_delimited(source: str, text: str, reading: Reading) -> Table:
@@ -25,7 +31,8 @@ def read_delimited(source: str, text: str, reading: Reading) -> Table:
     end = _after_line(text, reading.last_line) if reading.last_line else len(text)
     text = text[_after_line(text, first_line - 1) : end]
     separator = reading.separator or (declared[1] if declared else find_separator(source, text))
-    return DelimitedText(source, text, separator, first_line).with_plain_quotes().table(reading)
+    delimited = DelimitedText(source, text, separator, first_line).with_plain_quotes()
+    return (delimited if reading.no_header else delimited.with_usual_header()).table(reading)
 
 
 def _after_line(text: str, line: int) -> int:
@@ -58,11 +65,29 @@ class DelimitedText:
         columns = parse_columns(checked.getvalue(), self.separator, samples, reading)
         return body.table(columns, reading)
 
+    def with_usual_header(self) -> "DelimitedText":
+        """Without the dashes that sqlcmd puts below it, and with a cell above R's row numbers."""
+        top = list(islice(self._records(), TELLING_ROWS))
+        if len(top) < 2:
+            return self
+        header, *rows = top
+        if all(map(UNDERLINE.fullmatch, rows[0].cells)) and "---" in rows[0].written:
+            above, _, below = self.text.partition(f"\n{rows[0].written}")
+            return replace(self, text=f"{above}\n{below}")
+        is_one_short = all(len(row.cells) == len(header.cells) + 1 for row in rows)
+        are_numbered = all(QUOTED_NUMBER.match(row.written) for row in rows)
+        if is_one_short and are_numbered and any(row.cells[-1].strip() for row in rows):
+            named = f'""{self.separator}{header.written}'
+            return replace(self, text=self.text.replace(header.written, named, 1))
+        return self
+
     def with_plain_quotes(self) -> "DelimitedText":
         """With ditto marks quoted, if that gives back whole rows which they had swallowed.
 
         Many programs write tabs without any quoting, so there a cell may also begin with a quote.
         """
+        if '"' not in self.text or (self.separator != "\t" and not self._may_have_lone_quotes()):
+            return self
         edge = re.escape(self.separator) + r"\n"
         rest = r'(?!(?:[^"\t\n]|"")*+" *(?![^\t\n]))[^\t\n]*' if self.separator == "\t" else " *"
         stray = rf'"(?:(?<![^{edge}]")|(?<=[{edge}] ")){rest}(?![^{edge}])'
@@ -71,9 +96,23 @@ class DelimitedText:
             return self
         plain = replace(self, text=text)
         regularity = self._regularity()
-        if regularity[0] == 0 and count % 2 and self.separator != "\t":  # sound as it stands
+        is_sound = regularity[0] == 0
+        if is_sound and count % 2 and self.separator != "\t":
             return self
-        return plain if plain._regularity() > regularity else self
+        if plain._regularity() <= regularity:
+            return self
+        # The lines of a quoted cell can look like rows by chance, but then the numbers go astray.
+        return self if is_sound and not self._numeric() <= plain._numeric() else plain
+
+    def _may_have_lone_quotes(self) -> bool:
+        """Far quicker than a pattern that stops at each quote."""
+        cells = f"\n{self.text}\n".replace(" ", "\n").replace(self.separator, "\n")
+        return '\n"\n' in cells
+
+    def _numeric(self) -> set[int]:
+        """The positions of the columns that hold only numbers below the first record."""
+        columns = columns_of(list(self._records())[1:])
+        return {at for at, cells in enumerate(columns) if all_numbers(set(map(str.strip, cells)))}
 
     def _regularity(self) -> tuple[float, int]:
         """Greater if fewer records have an unusual number of cells, then if more have the usual."""

@@ -19,7 +19,8 @@ _SPREADSHEET_ERRORS = {"#DIV/0!", "#NUM!", "#REF!", "#VALUE!"}
 MISSING_AMONG_NUMBERS = MISSING | {"None", "na", "NaT", "-", "."} | _SPREADSHEET_ERRORS
 """In a column of text, `None` or `-` may well be a category."""
 
-UNIT_SIGNS = "$€£¥₹%"
+_CURRENCIES = "$€£¥₹"
+UNIT_SIGNS = f"{_CURRENCIES}%"
 _SPACES = " \N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}"
 _GROUPERS = {".": f",'{_SPACES}", ",": f".'{_SPACES}"}
 _NUMBER = {
@@ -29,12 +30,17 @@ _NUMBER = {
     for mark, groupers in _GROUPERS.items()
 }
 _FOR_PYTHON = {mark: str.maketrans(mark, ".", groupers) for mark, groupers in _GROUPERS.items()}
-_UNIT_SIGN = re.compile(rf"^([+-]?)[{UNIT_SIGNS}]\s?|\s?[{UNIT_SIGNS}]$")
+_UNIT_SIGN = re.compile(rf"^([-+(]?)[{UNIT_SIGNS}]\s?|\s?[{UNIT_SIGNS}](?=\)?$)")
+_LEDGER_NEGATIVE = re.compile(r"\( ?([\d.,' ]*\d) ?\)|([\d' ]+[.,][\d.,]*\d) ?-")
+"""Such as (12) and 12.50-. A bare 2- may be a grade."""
+_LEDGER_ZERO = re.compile(rf"[{_CURRENCIES}] ?-|- ?[{_CURRENCIES}]")
+"""As Excel's accounting format writes it."""
 _PLAIN_NUMBERS = re.compile(r"(?:-?\d++(?:[.,]\d++)?+(?:[eE][+-]\d++)?+\n)++")
 _TWO_GROUPS = {".": re.compile(r",\d{3},"), ",": re.compile(r"\.\d{3}\.")}
 """How a whole number shows the decimal mark: by using the other one twice."""
 _CODE_WITH_AN_E = re.compile(r"\d{3,}[eE]\d{2,}|\d{2,}[eE]\d{3,}")
 """Such as 1234E567. Nobody writes a number in this way."""
+_LETTER_OF_NO_NUMBER = re.compile(r"[A-DF-Za-df-z]")
 _INFINITY = re.compile(r"([-+\N{MINUS SIGN}]?)(?:inf|infinity|∞)", re.IGNORECASE)
 _ZERO_FRACTION = re.compile(r"(?<=\d)[.,]0{1,2}$")
 
@@ -135,14 +141,18 @@ def _are_plain(cells: Collection[str]) -> bool:
 
 
 def _marks_that_fit(cell: str) -> list[str]:
-    bare = _bare(cell)
-    if _CODE_WITH_AN_E.fullmatch(bare):
+    if _LETTER_OF_NO_NUMBER.search(cell) or _CODE_WITH_AN_E.fullmatch(bare := _bare(cell)):
         return []
     return [mark for mark, pattern in _NUMBER.items() if pattern.fullmatch(bare)]
 
 
 def _bare(cell: str) -> str:
+    """Without its unit, and with any minus sign in front."""
     if cell[-1:].isdigit() and cell[0].isdigit() and cell.isascii():
         return cell
-    cell = evenly_spaced(cell)
-    return _UNIT_SIGN.sub(r"\1", cell.replace("\N{MINUS SIGN}", "-"), count=1)
+    cell = evenly_spaced(cell).replace("\N{MINUS SIGN}", "-")
+    if _LEDGER_ZERO.fullmatch(cell):
+        return "0"
+    cell = _UNIT_SIGN.sub(r"\1", cell, count=1)
+    negative = _LEDGER_NEGATIVE.fullmatch(cell)
+    return f"-{negative[1] or negative[2]}" if negative else cell

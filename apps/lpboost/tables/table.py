@@ -132,6 +132,8 @@ class Table:
         if absent := [name for name, own in found.items() if not own]:
             close = get_close_matches(absent[0], self.columns.keys() - set(wanted), n=1)
             hint = f" (there is one named {close[0]!r})" if close else ""
+            if len(self.columns) == 1 < len(wanted):
+                hint = "; it has one column only, unless --separator says what divides them"
             listed = ", ".join(map(repr, absent))
             raise InputError(f"{self.source}: no column is named {listed}{hint}")
         return found
