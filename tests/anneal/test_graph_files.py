@@ -73,6 +73,7 @@ def test_a_graph_in_any_spelling(read, text):
         (",0,1\n,1,2\n", [(0, 1), (1, 2)]),
         ("0,1,2\na,b,4\n", [("a", "b", 4)]),
         (lines_of([i, 9, {"weight": 2}] for i in range(4)), [(i, 9, 2) for i in range(4)]),
+        ("v1 v2\nv3 v4\n", [("v1", "v2"), ("v3", "v4")]),
         ("cost,from,to\n5,1,2\n7,2,3\n", [(1, 2, 5), (2, 3, 7)]),
         ("0 1 {}\nc 1 {}\n", ["01", "c1"]),
         (",Source,Target,Type\n0,a,b,Directed\n", ["ab"]),

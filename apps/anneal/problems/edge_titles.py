@@ -1,6 +1,8 @@
 """The line of titles above a table of edges."""
 
 import re
+from itertools import chain
+from string import digits
 
 from .cells import number
 from .lines import Lines
@@ -22,6 +24,11 @@ def titled_ends(titles: list[str]) -> list[int]:
     """The columns of an edge's two ends, or none unless both have titles that say so."""
     ends = _columns(titles, _ENDS)
     return ends if len(ends) == 2 else []
+
+
+def is_series(names: list[str]) -> bool:
+    """Whether they differ only in a final number, as V1, V2 and V3 do."""
+    return len({name.rstrip(digits) for name in names}) == 1
 
 
 def has_numbered_columns(rows: list[list[str]], header: bool | None = None) -> bool:
@@ -50,7 +57,8 @@ def has_titles(lines: Lines, rows: list[list[str]], is_separated: bool) -> bool:
     are_numbered = bool(rest) and all(number(cell) is not None for row in rest for cell in row)
     if widths == {3} or (are_numbered and widths != {2}):
         lines.expected(0, EDGE, f"a title needs a #; {IF_AN_EDGE}")
-    if are_numbered or (titled_ends(first) and min(map(len, first)) > 1):
+    could_be_nodes = min(map(len, first)) < 2 or is_series([*first, *chain(*rest[:1])])
+    if are_numbered or (titled_ends(first) and not could_be_nodes):
         return True
     if rest and is_separated:
         lines.refuse(0, f"if this line names the columns, pass --header; {IF_AN_EDGE}")

@@ -1,7 +1,5 @@
 """Square matrices as rows of text, perhaps with titles above them and labels before them."""
 
-from string import digits
-
 import numpy as np
 from scipy import sparse
 
@@ -11,7 +9,7 @@ from pebblpy.input_memory import require_memory
 
 from ..core.model import Floats
 from .cells import as_labels, cells_of, number, opening_cells, separator_in
-from .edge_titles import titled_ends
+from .edge_titles import is_series, titled_ends
 from .lines import Lines, WrittenLines
 from .matrix_files import BYTES_PER_ENTRY, Matrix
 
@@ -33,10 +31,9 @@ def _lists_edges(first: list[str], second: list[str]) -> bool:
     if second and second[-1].endswith("}"):
         return True
     names = [title for title in first if title]
-    is_series = len({title.rstrip(digits) for title in names}) == 1  # V1, V2, V3
     are_letters = len(names) > 3 and all(len(title) == 1 for title in names)
     is_labelled = len(second) > 1 and second[:1] == first[1 - len(second) :][:1]
-    return bool(titled_ends(first)) and not (is_series or are_letters or is_labelled)
+    return bool(titled_ends(first)) and not (is_series(names) or are_letters or is_labelled)
 
 
 def _square(lines: Lines, first: list[str], width: int, required: bool) -> Matrix | None:
@@ -67,9 +64,9 @@ def _titles(first: list[str], width: int, count: int) -> list[str]:
     if size < 2 or width not in (size, count) or len(first) not in (size, width):
         return []
     titles = first[-size:]
-    if number(first[0]) is not None:  # pandas numbers the columns that have no names
-        are_whole = len(first) == size and all(title.isdecimal() for title in first)
-        return titles if size > 2 and are_whole and _are_positions(first) else []
+    if number(first[0]) is not None:  # the columns may be numbered, as pandas does
+        is_plain = len(first) == size > 2 and "".join(first).isdecimal()
+        return titles if is_plain and _are_positions(first) else []
     if any(number(title) is None for title in titles):
         return titles
     # Numbers beside a damaged first cell are a row like the others.
