@@ -158,8 +158,9 @@ class CategoryScale:
 
     def codes(self, values: Values) -> Codes:
         assert isinstance(values, pd.Categorical)
-        by_category = pd.Index(self.levels, dtype=object).get_indexer(values.categories) + 2
-        return np.append(by_category, 0).astype(np.uint8).take(values.codes)
+        code_of = {level: code for code, level in enumerate(self.levels, 2)}
+        by_category = [code_of.get(level, 1) for level in values.categories.tolist()]
+        return np.array([*by_category, 0], np.uint8).take(values.codes)
 
     def ranges(self) -> list[Range]:
         """Each level, and the groups of levels at either end of the order."""
