@@ -50,7 +50,7 @@ def climbed_covers(covers: Covers, starts: Iterable[Monomial] = ()) -> Iterator[
     values = np.empty(TRAIL_LENGTH, np.int64)
     hill = new_hill(covers)
     steps = climb_from_each(hill, origins, effort, trail, values, 0)
-    steps = climb_from_each(hill, _single_literals(covers), effort, trail, values, steps)
+    steps = climb_from_each(hill, _single_literals(covers, effort), effort, trail, values, steps)
 
     for step in np.argsort(-np.abs(values[:steps]), kind="stable"):
         cover = covers.cover(columns.literals_in(trail[step]))
@@ -72,16 +72,19 @@ def summit(covers: Covers, sign: int, chosen: Iterable[int]) -> list[int]:
 def _origins(covers: Covers, starts: Iterable[Monomial]) -> Words:
     """The starts as sets of columns, after a first word for the sign to climb towards."""
     columns, satisfying = covers.columns, covers.satisfying
-    bit_of = {satisfying[literal]: 1 << column for column, literal in enumerate(columns.literals)}
-    sets = [sum({bit_of.get(satisfying[each], 0) for each in start.literals}) for start in starts]
+    column_of = {satisfying[literal]: column for column, literal in enumerate(columns.literals)}
+    found = ({column_of.get(satisfying[each]) for each in start.literals} for start in starts)
+    sets = (sum(1 << column for column in each if column is not None) for each in found)
     allowed = [chosen for chosen in sets if chosen.bit_count() <= covers.limit]
     return _with_both_signs(as_words(allowed, len(columns.literals)))
 
 
-def _single_literals(covers: Covers) -> Words:
+def _single_literals(covers: Covers, effort: int) -> Words:
     """The empty monomial, then single columns in an order that soon visits all regions."""
     count = len(covers.columns.literals)
-    scattered = np.argsort(np.arange(count) * (np.sqrt(5) - 1) / 2 % 1)[:TRAIL_LENGTH].tolist()
+    # A climb is charged at least ten rows of the table for each sign, so more would go unused.
+    most = min(TRAIL_LENGTH, effort // (20 * max(covers.columns.words, 1)) + 1)
+    scattered = np.argsort(np.arange(count) * (np.sqrt(5) - 1) / 2 % 1)[:most].tolist()
     singles = [1 << column for column in scattered if covers.limit]
     return _with_both_signs(as_words([0, *singles], count))
 
