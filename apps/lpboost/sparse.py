@@ -56,7 +56,10 @@ def sparse_frame(matrix: Any) -> pd.DataFrame:
     matrix.sum_duplicates()
     matrix.data = as_doubles(pd.Series(matrix.data))
     accessor: Any = pd.DataFrame.sparse
-    parts = (column.array for _, column in accessor.from_spmatrix(matrix).items())
+    frame: pd.DataFrame = accessor.from_spmatrix(matrix)
+    if set(frame.dtypes) == {DTYPE}:
+        return frame
     # pandas 3.0 takes the zeros for missing values, so their value is set again.
+    parts: Any = (column.array for _, column in frame.items())
     columns = (pd.arrays.SparseArray(p.sp_values, p.sp_index, dtype=DTYPE) for p in parts)
     return pd.DataFrame(dict(enumerate(columns)), copy=False)
