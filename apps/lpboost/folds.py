@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from .columns import Floats, Integers
+from .copying import seldom_repeat
 from .dataset import Dataset
 from .examples import Examples
 from .features import Features
@@ -32,6 +33,8 @@ def make_folds(
     if data.copies.sum() >= SHARED_FEATURES_FROM:
         order = np.argsort(index, kind="stable")
         data, index = replace(data, columns={}).subset(order), index[order]
+        if seldom_repeat(examples.labels, examples.copies):
+            data, index = data.merged(index), np.arange(len(examples))
         for parts in _splits(data, seed):
             yield Fold(*(examples.holding(index[each > 0], data.part(each)) for each in parts))
         return
@@ -55,21 +58,36 @@ def _order_of_contents(data: Dataset) -> Integers:
 def _splits(data: Dataset, seed: int) -> Iterator[tuple[Floats, Floats]]:
     """For each fold, how many of each row's observations it trains on and holds out.
 
-    Each class's observations are dealt to the folds in turn, and a group follows its first row.
-    A large table uses only some folds.
+    Each class's observations are shared evenly between the folds, and a group follows its first
+    row. A large table uses only some folds.
     """
     leaders = data.leaders()
     dealt = data.copies * (leaders == np.arange(len(data)))
     if (total := dealt.sum()) < FEWEST_ROWS:
         return
-    order = np.random.default_rng(seed).permutation(len(data))
+    random = np.random.default_rng(seed)
+    order = random.permutation(len(data))
     order = order[np.argsort(data.labels[order], kind="stable")]
     ends = np.empty(len(data))
     ends[order] = dealt[order].cumsum()
+    shares = np.array([(ends + f) // FOLDS - (ends - dealt + f) // FOLDS for f in range(FOLDS)])
+    if not seldom_repeat(data.labels, dealt):
+        # Dealt in turn, every fold would have each pattern's very rates, noise included.
+        for label in np.unique(data.labels):
+            rows = np.flatnonzero(data.labels == label)
+            shares[:, rows] = _shuffled(shares[:, rows], random)
     # With the fit to all rows, an odd number of folds keeps two workers equally busy.
     used = next((n for n in (1, 3) if n * total / FOLDS >= ENOUGH_HELD_OUT), FOLDS)
     learnable = (np.bincount(data.labels, data.copies) > 1)[data.labels]
-    for fold in range(used):
-        held = ((ends + fold) // FOLDS - (ends - dealt + fold) // FOLDS)[leaders] * learnable
-        if held.any():
+    for share in shares[:used]:
+        if (held := share[leaders] * learnable).any():
             yield data.copies - held, held
+
+
+def _shuffled(shares: Floats, random: np.random.Generator) -> Floats:
+    """The observations drawn at random, with the same total for each fold and for each row."""
+    left, drawn = shares.sum(axis=0).astype(np.int64), np.empty_like(shares)
+    for fold, size in enumerate(shares.sum(axis=1)):
+        drawn[fold] = taken = random.multivariate_hypergeometric(left, int(size))
+        left -= taken
+    return drawn

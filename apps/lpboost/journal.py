@@ -116,8 +116,8 @@ def open_journal(
             inner = Path(path, RESTARTED)
             journal = Journal(held.enter_context(CheckpointFolder(inner, identity)), every)
             log.warning(
-                "The checkpoint in %s is of a version of pebblpy that read dates, ordered columns "
-                "and weights otherwise. It is left as it is, and this fit saves in %s.",
+                "The checkpoint in %s is of a version of pebblpy that read dates and ordered "
+                "columns as categories. It is left as it is, and this fit saves in %s.",
                 path,
                 inner,
             )

@@ -6,6 +6,7 @@ Those fits took every row and every whole weight as observations, and dates as c
 import numpy as np
 
 from .columns import is_ordered
+from .copying import seldom_repeat
 from .dataset import Dataset
 from .examples import Examples
 from .features import FEWEST_THRESHOLDS, Features
@@ -16,8 +17,7 @@ from .settings import Settings
 
 def was_read_otherwise(table: Dataset) -> bool:
     """If so, the table's digest of that time cannot be computed."""
-    has_file_weights = table.schema.origin is not None and np.ptp(table.sample_weights) > 0
-    return bool(has_file_weights) or any(map(is_ordered, table.columns.values()))
+    return any(map(is_ordered, table.columns.values()))
 
 
 def had_these_examples(
@@ -27,10 +27,7 @@ def had_these_examples(
     if observed.identifiers or not np.array_equal(table.copies, table.weights):
         return False
     if settings.refit or settings.holdout:
-        rows = len(table)
-        is_unchanged = len(np.unique(observed.data.groups)) == rows and (table.weights == 1).all()
-        # The folds of a large table were dealt from its examples, and are now from its rows.
-        return bool(is_unchanged) and (rows < SHARED_FEATURES_FROM or len(examples) == rows)
+        return _had_these_folds(table, observed.data, examples, settings)
     former = Examples.merging(table, Features.learn(table, FEWEST_THRESHOLDS))
     # The LP's state does not depend on the scale of the weights.
     theirs, ours = (each.weights / each.weights.sum() for each in (former, examples))
@@ -39,3 +36,12 @@ def had_these_examples(
         and np.array_equal(former.codes, examples.codes)
         and np.allclose(theirs, ours, rtol=1e-13, atol=0)
     )
+
+
+def _had_these_folds(table: Dataset, data: Dataset, examples: Examples, settings: Settings) -> bool:
+    """Those fits held out whole rows, and dealt a large table's folds from its examples."""
+    total = table.copies.sum()
+    if data.copies.sum() != total or (settings.holdout and len(data) != total):
+        return False
+    dealt = data if total < SHARED_FEATURES_FROM else examples
+    return len(np.unique(data.groups)) == len(data) and seldom_repeat(dealt.labels, dealt.copies)

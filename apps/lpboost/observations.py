@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .columns import Floats
+from .columns import Floats, Integers
+from .copying import seldom_repeat
 from .dataset import Dataset, are_whole, numbering
 from .identifiers import find_identifiers
 from .repeats import Repeats
@@ -60,6 +61,8 @@ def _counted(data: Dataset, naming: list[str]) -> Dataset:
     data = data.merged(numbering(len(data), [data.groups, data.labels, weights]))
     repeats = Repeats(data, ignored=naming)
     recurs, equal = repeats.recurs, data.groups
+    if not recurs.any() and (chance := _with_chance_repeats(data, repeats.pattern)):
+        return chance
     if repeats.weights_are_counts:
         counted = data.sample_weights if are_whole(data.sample_weights) else repeats.counts
         data = replace(data, rows=np.where(recurs, counted, data.rows))
@@ -70,6 +73,16 @@ def _counted(data: Dataset, naming: list[str]) -> Dataset:
     )
     data = data.merged(numbering(len(data), [data.groups, data.labels, equal]))
     return replace(data, copies=np.maximum(data.copies, 1))
+
+
+def _with_chance_repeats(data: Dataset, pattern: Integers) -> Dataset | None:
+    """With every row an observation, if as few are repeated as chance repeats in many tables."""
+    counts = _relative(data.sample_weights)
+    is_alone = np.bincount(pattern)[pattern] == 1
+    if not (are_whole(counts) and seldom_repeat(data.labels, counts, is_alone)):
+        return None
+    cells = numbering(len(data), [data.groups, data.labels])
+    return replace(data, copies=counts, groups=cells).merged(cells)
 
 
 def _relative(weights: Floats) -> Floats:

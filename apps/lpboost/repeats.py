@@ -20,12 +20,19 @@ import numpy as np
 import pandas as pd
 
 from .columns import Bits, Floats, Integers, Values
+from .copying import (
+    MOST_OBSERVATIONS,
+    NEARLY,
+    before_oversampling,
+    common_factor,
+    factors_by_class,
+    whole_multiples,
+)
 from .dataset import Dataset, are_whole, as_numbers, is_text, numbering
 
 FEW_VALUES = 10
 FEW_PATTERNS = 50
 """A model has rules enough to give each of these a rate of its own."""
-NEARLY = 0.9
 LEAST_EVIDENCE = 0.1
 """A share of the patterns that have several classes, or of the room that is filled."""
 ROWS_IF_FEW, ROWS_IF_MANY = 2, 20
@@ -35,10 +42,8 @@ LOOKUP_ROWS = 5
 LEAST_MIXED_COUNTS = 1 / 15
 """A table of counts has at least this share of patterns with several classes."""
 ROUND_NUMBER, LARGE_PATTERN = 20, 500
-"""A common factor this large, or in patterns this large, comes from rounding and not copying."""
-FEWEST_FOR_A_FACTOR = 8
-"""Fewer counts often share a factor by chance."""
-MOST_OBSERVATIONS = 1e7
+"""A common factor comes from round numbers and not from copying if it is this large in patterns of
+equal size, or if the patterns are this large."""
 
 
 class _Column(NamedTuple):
@@ -82,7 +87,7 @@ class Repeats:
         if np.ptp(data.sample_weights / data.copies) == 0:
             return False
         listings = np.bincount(self.cell, data.copies).astype(float)
-        agreeing = (listings / _common_factor(listings) - 1).sum()
+        agreeing = (listings / common_factor(listings) - 1).sum()
         disagreeing = (len(listings) - self.patterns) / (len(data.classes) - 1)
         if agreeing > disagreeing / 4:
             return False
@@ -96,14 +101,16 @@ class Repeats:
         data = self.data
         counts = data.sample_weights / data.copies if self.weights_are_counts else data.copies
         if is_rescaled := not are_whole(counts):
-            counts = _whole_multiples(counts)
-        factor, size = _common_factor(counts), counts.sum() / self.patterns
-        is_round = is_rescaled or factor >= ROUND_NUMBER or size >= LARGE_PATTERN
-        if self.patterns <= FEW_PATTERNS and is_round:
+            counts = whole_multiples(counts)
+        factor, size = common_factor(counts), counts.sum() / self.patterns
+        is_designed = factor >= ROUND_NUMBER and np.ptp(np.bincount(self.pattern, counts)) == 0
+        if self.patterns <= FEW_PATTERNS and (is_rescaled or is_designed or size >= LARGE_PATTERN):
             if is_rescaled or counts.sum() > MOST_OBSERVATIONS:
                 counts = counts / factor * math.ceil(factor * 2 * LARGE_PATTERN / size)
         elif counts.max() > 1 and not self._is_lookup(size):
-            counts = counts / _factors_by_class(counts, data.labels)
+            counts = counts / factors_by_class(counts, data.labels)
+            if self.is_mixed.any():  # or else there is no noise for copies to pass off as rates
+                counts = before_oversampling(counts, data.labels, self.cell)
         return np.asarray(np.ceil(counts * min(MOST_OBSERVATIONS / counts.sum(), 1)))
 
     @cached_property
@@ -191,28 +198,3 @@ def _undoing_one_hot(columns: Iterable[Values]) -> Iterator[Values]:
 
 def _firsts(numbers: Integers) -> Integers:
     return np.unique(numbers, return_index=True)[1]
-
-
-def _common_factor(counts: Floats) -> int:
-    return int(np.gcd.reduce(counts.astype(np.int64)))
-
-
-def _factors_by_class(counts: Floats, labels: Integers) -> Floats:
-    """For each row, how often its class was copied, alone or with the whole table."""
-    factors = np.full(len(counts), float(_common_factor(counts)))
-    for label in np.flatnonzero(np.bincount(labels) >= FEWEST_FOR_A_FACTOR):
-        own = counts[labels == label]
-        factor = _common_factor(own)
-        if own.max() > factor:  # a few rows that were added or lost must not hide the factor
-            trials = (factor * each for each in range(ROUND_NUMBER, 0, -1))
-            factor = next(trial for trial in trials if (own % trial == 0).mean() >= NEARLY)
-        factors[labels == label] = factor
-    return factors
-
-
-def _whole_multiples(weights: Floats) -> Floats:
-    """The smallest whole numbers in these proportions or, failing that, multiples of the least."""
-    ratios = np.minimum(weights, weights.min() * MOST_OBSERVATIONS) / weights.min()
-    trials = np.outer(np.arange(1, 10_001), np.unique(ratios)[:30])
-    fitting = np.abs(trials - trials.round()).max(axis=1) < 1e-6
-    return np.asarray((ratios * (1 + fitting.argmax())).round())

@@ -128,6 +128,32 @@ def test_noise_never_validates_or_holds_out_above_chance(columns, copying):
     assert result.train.rows + result.holdout.rows == len(rows)
 
 
+def category_table(rows, shape):
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame(random.integers(shape, size=(rows, len(shape)))).astype(str)
+    return frame, random.random(rows) < 0.5
+
+
+@pytest.mark.parametrize("copies", [1, 25])
+def test_noise_in_recurring_patterns_does_not_validate(copies):
+    result = fitted(*category_table(300, (30,)), rows=np.tile(np.arange(300), copies))
+    assert result.validation.log_loss > 0.68
+
+
+def test_a_class_oversampled_at_random_among_recurring_patterns_does_not_validate():
+    frame, y = category_table(1000, (60, 2, 4))
+    rare, common = np.flatnonzero(y)[:100], np.flatnonzero(~y)
+    rows = np.r_[common, rare, np.random.default_rng(0).choice(rare, len(common) - 100)]
+    assert fitted(frame, y, rows=rows).validation.log_loss > 0.68
+
+
+def test_a_few_repeats_are_observations_whether_as_rows_or_as_weights():
+    rows = np.r_[:400, 0]
+    repeated = observe(Dataset.of(FRAME.iloc[rows], Y[rows])).data
+    weighted = observe(Dataset.of(FRAME, Y, np.bincount(rows) / 7)).data
+    assert repeated.copies.tolist() == weighted.copies.tolist() == [2] + [1] * 399
+
+
 def test_a_large_table_keeps_copies_in_one_fold_too(monkeypatch):
     monkeypatch.setattr("pebblpy.apps.lpboost.folds.SHARED_FEATURES_FROM", 100)
     assert_honest(fitted(FRAME, Y, rows=np.random.default_rng(0).integers(400, size=2000)))
