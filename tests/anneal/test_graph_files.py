@@ -208,10 +208,11 @@ def test_a_matrix_whose_titles_could_head_a_table_of_edges(read, names, index):
     assert edges_of(found) == weighted(graph.edges)
 
 
-def test_a_grid_with_numpys_weights(read):
+@pytest.mark.parametrize("delimiter", " ,\t")
+def test_a_grid_with_numpys_weights(read, delimiter):
     grid = nx.grid_2d_graph(2, 2)
     nx.set_edge_attributes(grid, np.float64(0.5), "weight")
-    found = read("maxcut", saved(lambda file: nx.write_edgelist(grid, file))).graph
+    found = read("maxcut", saved(lambda file: nx.write_edgelist(grid, file, "#", delimiter))).graph
     assert edges_of(found) == weighted((str(u), str(v), 0.5) for u, v in grid.edges)
 
 
@@ -263,6 +264,7 @@ def test_an_adjacency_matrix_gives_each_edge_once(read, size, part):
         (saved(lambda file: np.save(file, np.full((2, 2), np.nan))), "finite"),
         ("<graphml><graph>", "not usable GraphML"),
         (saved(lambda file: nx.write_multiline_adjlist(nx.path_graph("ab"), file)), "two nodes"),
+        ("p cnf 3 2\n1 2 0\n2 3 0", "line 1: .* not a graph"),
         ("*Vertices 2\n*Edges 1\n1 2", "Pajek"),
     ],
     ids=lambda value: str(value)[:20],

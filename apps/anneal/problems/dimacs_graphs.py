@@ -13,6 +13,8 @@ from .lines import Lines, numbering
 def read_dimacs_graph(lines: Lines) -> Graph:
     """``p edge n m``, then edges ``e i j [weight]`` and perhaps nodes' weights ``n i weight``."""
     size, count = lines.header("nodes", "edges")
+    if "cnf" in lines.texts[0]:
+        lines.refuse(0, "this is a formula of clauses, not a graph")
     about_edges = [line for line, text in enumerate(lines.texts) if text[0] not in "nv"]
     edges = _unmarked(lines, about_edges, "ea")
     width = 3 if edges.width(1) > 2 else 2

@@ -119,7 +119,8 @@ def _with_attributes(lines: Lines) -> tuple[list[str], list[float]]:
     """networkx's lines, such as ``a b {}`` or ``a b {'weight': 4}``."""
     parts = [text.partition("{") for text in lines.texts]
     mark = parts[-1][0][-1:]
-    rows = cells_of(lines, [part[0] for part in parts], None if mark == " " else mark or None)
+    is_spaced = mark in ("", " ") or lines.texts[-1].startswith("(")
+    rows = cells_of(lines, [part[0] for part in parts], None if is_spaced else mark)
     names, weights = [], []
     for line, (row, (_, brace, rest)) in enumerate(zip(rows, parts, strict=True)):
         attributes, closing, _ = rest.rpartition("}")

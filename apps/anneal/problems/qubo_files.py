@@ -52,8 +52,8 @@ def _from_text(path: PathLike, text: str, matrix: bool) -> dimod.BQM:
         return _bqm(path, *lines.listed_entries(0, ANY_NUMBER), vartype)
     if lines.texts and (header := _QBSOLV_HEADER.fullmatch(lines.texts[0])):
         return _from_qbsolv(lines, *map(int, header.groups()))
-    if lines.width(0) == 3:
-        lines.expected(0, f"a square matrix, Biq Mac's header 'n m', or COO's {_COO_COMMENT}")
+    if lines.width(0) not in (0, 2) and not lines.texts[0].startswith("p "):
+        lines.expected(0, f"a full square matrix, Biq Mac's header 'n m', or COO's {_COO_COMMENT}")
     return _from_biq_mac(lines)
 
 
