@@ -6,7 +6,7 @@ from pebblpy.files import PathLike
 from .instance import Instance
 from .published import check_not_cut_short, from_published
 from .rows import NUMERAL, Row, assembled, read_rows
-from .table import from_table
+from .table import check_comments, from_table
 
 
 def read_instance(path: PathLike, *, header: bool | None = None) -> Instance:
@@ -24,15 +24,18 @@ def read_instance(path: PathLike, *, header: bool | None = None) -> Instance:
     InputError
         If the file is unusable, or could be read in two ways and `header` does not say which.
     """
-    if not (rows := read_rows(path)):
+    rows, comments = read_rows(path)
+    if not rows:
         raise InputError(f"{path}, line 1: the file is empty; it should start with the capacity")
     if table := from_table(rows):
         return table
     if header is not False and (published := from_published(rows)):
+        check_comments(comments, ["value", "weight"])
         return published
     if header:
         raise rows[-1].unexpected("the capacity alone, after the items")
     instance = _from_pebbl(rows)
+    check_comments(comments, ["weight", "value"])
     if header is None:
         check_not_cut_short(rows[0], instance)
     return instance

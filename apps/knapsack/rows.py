@@ -46,8 +46,8 @@ class Row(NamedTuple):
         return [int(cell.partition(".")[0]) for cell in cells] if are_whole else []
 
 
-def read_rows(path: PathLike) -> list[Row]:
-    """Without blank lines, empty rows and comments."""
+def read_rows(path: PathLike) -> tuple[list[Row], list[Row]]:
+    """Those that hold data, and the comments."""
     text = read_text(path, most=LARGEST_FILE)
     require_memory(path, 30 * len(text))
     lines = islice(filled_lines(as_typed(path, text)), MOST_LINES + 1)
@@ -55,7 +55,8 @@ def read_rows(path: PathLike) -> list[Row]:
     rows = [Row(path, number, line, tuple(split(line))) for number, line in lines]
     if len(rows) > MOST_LINES:
         raise rows[-1].fault(f"there are more than {MAX_ITEMS:,} items")
-    return [row for row in rows if row.cells and not ("#" in row.text and _is_comment(row))]
+    comments = {row.line: row for row in rows if "#" in row.text and _is_comment(row)}
+    return [row for row in rows if row.cells and row.line not in comments], [*comments.values()]
 
 
 def assembled(

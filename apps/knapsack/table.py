@@ -24,6 +24,16 @@ def from_table(rows: list[Row]) -> Instance | None:
     return None
 
 
+def check_comments(comments: list[Row], order: list[str]) -> None:
+    """One such as ``# id value weight`` must not contradict the layout's `order` of columns."""
+    for comment in comments:
+        roles = [_role(word) for word in re.findall(r"\w+", comment.text[:200])]
+        if len(roles) <= 3 and roles[-2:] == order[::-1]:
+            raise comment.fault(
+                f"this layout has the {order[0]} first; if these are the titles, remove the #"
+            )
+
+
 def _role(title: str) -> str:
     """An untitled column is pandas's index."""
     words = title.lower().replace("_", " ")
