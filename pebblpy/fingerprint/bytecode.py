@@ -9,6 +9,8 @@ from functools import cache
 from types import CodeType
 from typing import Any
 
+from .output import for_output_only
+
 _ATTRIBUTE_LOADS = ("LOAD_ATTR", "LOAD_METHOD")
 _ONLY_LAYOUT = ("NOP", "EXTENDED_ARG")
 
@@ -24,6 +26,8 @@ class Summary:
     """The module, the number of leading dots and the names of each import statement."""
     read: set[str] = field(default_factory=set)
     """Every name and every string by which it may read something, except in ``x.name += 1``."""
+    shown: set[str] = field(default_factory=set)
+    """Those that it reads for a message. They are in `read` only if they have another use."""
     assigned: set[str] = field(default_factory=set)
     """The globals that it sets."""
 
@@ -46,7 +50,9 @@ def summarise_roughly(code: CodeType) -> Summary:
 
 
 def _add(code: CodeType, summary: Summary) -> None:
-    steps = [step for step in dis.get_instructions(code) if step.opname not in _ONLY_LAYOUT]
+    steps = list(dis.get_instructions(code))
+    for_output = for_output_only(steps)
+    steps = [step for step in steps if step.opname not in _ONLY_LAYOUT]
     parameters = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
     summary.operations.append([*parameters, code.co_exceptiontable])
     path: list[str] = []
@@ -71,7 +77,8 @@ def _add(code: CodeType, summary: Summary) -> None:
             summary.assigned.add(argument)
         elif not _only_writes(operation, steps[place - 1].opname):
             words = argument if isinstance(argument, tuple | frozenset) else [argument]
-            summary.read.update(word for word in words if isinstance(word, str))
+            names = summary.shown if step.offset in for_output else summary.read
+            names.update(word for word in words if isinstance(word, str))
 
 
 def _only_writes(operation: str, previous: str) -> bool:

@@ -45,6 +45,7 @@ class Dependencies:
         self.code: list[Any] = []
         """The functions and classes that were met, with any wrappers such as numba's."""
         self.read: set[str] = set()
+        self.shown: set[str] = set()
         self.assigned: set[str] = set()
         self.digester = Digester(self._name_of_code)
         self._is_library, self._with_data = stops_at, with_data
@@ -113,7 +114,8 @@ class Dependencies:
         code, name = function.__code__, function.__code__.co_qualname
         ours = package_of(_home(function)) == "pebblpy"
         summary = summarise_roughly(code) if ours else summarise(code)
-        self.read |= summary.read
+        self.read |= summary.read | {name}  # by which its default arguments go
+        self.shown |= summary.shown
         self.assigned |= summary.assigned
         scope = function.__globals__
         uses = [self._variable(scope, path) for path in summary.variables if path[0] in scope]
@@ -126,14 +128,18 @@ class Dependencies:
         return [summary.operations, uses, imported]
 
     def _variable(self, scope: dict[str, Any], path: list[str], prefix: str = "") -> str:
-        """Follows a path such as ``config.BUDGET`` for as long as it leads through modules."""
+        """Follows a path such as ``config.BUDGET`` for as long as it leads through stored attributes.
+
+        So of the parsed ``args``, only the options that the code reads count.
+        """
         name, *attributes = path
         spelled, value = f"{prefix}.{name}".lstrip("."), scope[name]
-        if isinstance(value, ModuleType) and attributes:
-            if is_standard(value.__name__):  # sys.argv and os.environ differ from run to run
-                return value.__name__
-            if attributes[0] in vars(value):
-                return self._variable(vars(value), attributes, spelled)
+        if name == "__name__":  # it differs between a script and its import
+            return name
+        if isinstance(value, ModuleType) and attributes and is_standard(value.__name__):
+            return value.__name__  # sys.argv and os.environ differ from run to run
+        if attributes and _stores(value, attributes[0]):
+            return self._variable(vars(value), attributes, spelled)
         if (id(scope), name) not in self._variables:
             self._variables.add((id(scope), name))
             self._queue(f"variable {spelled}", name, value)
@@ -181,6 +187,12 @@ def kind_of(value: Any) -> Kind:
     if isinstance(value, tuple | frozenset):
         return "data" if "data" in map(kind_of, value) else "constant"
     return "code" if _is_code(value) and not _holds_data(value) else "data"
+
+
+def _stores(owner: Any, name: str) -> bool:
+    """Whether ``owner.name`` is simply what the object holds under that name."""
+    computed = hasattr(inspect.getattr_static(type(owner), name, None), "__get__")
+    return not (isinstance(owner, type) or computed) and name in getattr(owner, "__dict__", ())
 
 
 def _holds_data(function: Any) -> bool:

@@ -2,7 +2,7 @@
 
 import inspect
 from functools import cached_property, partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..errors import InputError
 from ..problem import BaseProblem, Problem
@@ -18,15 +18,30 @@ TUNING = ("any_ties", "least_heuristic_share", "nodes_per_dive", "order", "relea
 COMPARED_APART = ("node_format", "sense", "tolerance")
 
 _BEFORE_THE_SEARCH = ("__init__", "__post_init__", "fingerprint", "warm_up")
-_READ_BY_THE_ENGINE = ("hint_words", "solution_words")
-_READING_ANY_NAME = ("__dict__", "getattr", "vars")
+_READ_BY_THE_ENGINE = ("encode", "encode_node", "hint_words", "solution_words", "step")
+_READING_ANY_NAME = (
+    "__dict__",
+    "asdict",
+    "astuple",
+    "attrgetter",
+    "getattr",
+    "methodcaller",
+    "vars",
+)
+
+
+class _Member(NamedTuple):
+    description: str
+    name: str
+    value: Any
 
 
 class Fingerprint:
     """Digests of a problem's code and data, one for each part, so that a refusal can name it.
 
     The data is what `fingerprint` returns, or else all the attributes and every variable that the
-    code reads. pebblpy's own code is left out, since `node_format` stands for it.
+    code reads. The code is what a search can reach, except for pebblpy's own, for which
+    `node_format` stands. What the code reads only to print it is left out.
     """
 
     def __init__(self, problem: BaseProblem[Any]) -> None:
@@ -46,14 +61,15 @@ class Fingerprint:
     def for_checkpoint(self) -> dict[str, bytes]:
         digests = {}
         for description, part in self._found.parts.items():
+            if part.kind != "code" and not self._matters_to_checkpoint(part):
+                continue
             if part.digest is None:
                 raise InputError(
                     f"a checkpoint cannot tell whether the problem's {description}, a "
                     f"{type(part.value).__name__}, has changed. Define fingerprint() to return "
                     "the data that makes the instance"
                 )
-            if not self._declares or part.kind == "code" or self._is_input(part):
-                digests[description] = part.digest
+            digests[description] = part.digest
         return digests
 
     def for_ranks(self, rank: int) -> dict[str, bytes]:
@@ -72,14 +88,34 @@ class Fingerprint:
         """Whether this part is there only once it has been asked for."""
         return isinstance(getattr(type(self._problem), description, None), cached_property)
 
+    def _matters_to_checkpoint(self, part: Part) -> bool:
+        if self._declares:
+            return self._is_input(part)
+        return part.name not in self._found.shown or self._may_read(part.name)
+
     def _is_input(self, part: Part) -> bool:
-        """Whether the code may read it, and does not set it."""
-        read, assigned = self._found.read, self._found.assigned
-        readable = part.name in read or not read.isdisjoint(_READING_ANY_NAME)
-        return readable and part.name not in assigned
+        return self._may_read(part.name) and part.name not in self._found.assigned
+
+    def _may_read(self, name: str) -> bool:
+        return not self._found.read.isdisjoint((name, *_READING_ANY_NAME))
+
+    def _may_call(self, method: str) -> bool:
+        ours = [owner for owner in type(self._problem).__mro__ if owner not in self._classes]
+        overrides = any(method in vars(owner) for owner in ours)
+        return overrides or method.endswith("__") or self._may_read(method)
+
+    def _add_methods(self, methods: list[_Member]) -> None:
+        """Those that the engine calls, then those that they call, and so on."""
+        while called := [
+            method
+            for method in methods
+            if method.description not in self._found.parts and self._may_call(method.name)
+        ]:
+            for method in called:
+                self._found.add(*method)
 
     def _add_members(self) -> None:
-        found, data = self._found, []
+        found, methods, data = self._found, list[_Member](), list[_Member]()
         of_classes, own = members_of(self._classes), attributes_of(self._problem)
         members = {f"class attribute {name}": value for name, value in of_classes.items()} | own
         for description, value in sorted(members.items(), key=lambda member: member[0]):
@@ -88,10 +124,10 @@ class Fingerprint:
                 continue
             if _wraps_method(self._problem, name, value):
                 continue
-            if kind_of(value) == "code":
-                found.add(description, name, value)
-            else:
-                data.append((description, name, value))
+            (methods if kind_of(value) == "code" else data).append(
+                _Member(description, name, value)
+            )
+        self._add_methods(methods)
         if type(self._problem).__name__ in found.read:  # a method may make another instance
             found.add("class attribute __init__", "__init__", of_classes.get("__init__"), "code")
 
@@ -101,6 +137,7 @@ class Fingerprint:
             class_constant = description not in own and kind_of(value) == "constant"
             if not self._declares or (name in found.read and (class_constant or not complete)):
                 found.add(description, name, value, kind_of(value))
+        self._add_methods(methods)  # the code of an object in an attribute may call back
 
 
 def users_classes(problem: BaseProblem[Any]) -> list[type]:

@@ -4,8 +4,8 @@ import copyreg
 import hashlib
 import io
 import pickle
-import random
 import sys
+import threading
 from collections.abc import Callable, Iterator, MappingView
 from enum import Enum
 from functools import cached_property
@@ -70,8 +70,7 @@ class Digester:
         if isinstance(value, set | frozenset):
             return [kind, sorted(map(self._digest, value))]
         if np and (kind in (np.ndarray, np.memmap) or isinstance(value, np.generic)):
-            items = value.tolist() if value.dtype.hasobject else _digest_of_bytes(value)
-            return [kind, str(value.dtype), value.shape, items]
+            return [kind, str(value.dtype), value.shape, _items(value)]
         if isinstance(value, Enum):
             return [kind, value.name, value.value]
         if isinstance(value, MappingProxyType | MappingView):
@@ -83,21 +82,26 @@ class Digester:
         return _reduced(value)
 
 
+_WITHOUT_DATA = ("logging.", "mpi4py.", "numpy.random.", "random.", "rich.", "tqdm.")
+_LOCKS = type(threading.Lock()), type(threading.RLock())
 _TUPLE, _OTHER = msgpack.ExtType(1, b""), msgpack.ExtType(2, b"")
 
 
-def _digest_of_bytes(array: Any) -> bytes:
+def _items(array: Any) -> Any:
+    if array.dtype.hasobject:
+        return array.tolist()
+    if array.dtype.names:  # the padding between fields holds anything
+        return [_items(array[name]) for name in array.dtype.names]
     return hashlib.sha256(array.ravel().view("u1")).digest()
 
 
 def _holds_no_instance_data(value: Any) -> bool:
-    """Output files, communicators and random generators, which differ by rank and by run."""
-    packages = {base.__module__ for base in type(value).__mro__}
+    """Output files, loggers, locks, communicators and random generators differ by rank and run."""
     if isinstance(value, io.IOBase):
         return value.closed or value.writable()
-    return isinstance(value, random.Random) or any(
-        module.startswith(("mpi4py.", "numpy.random.")) for module in packages
-    )
+    if isinstance(value, _LOCKS):
+        return True
+    return any(f"{base.__module__}.".startswith(_WITHOUT_DATA) for base in type(value).__mro__)
 
 
 def _is_compiler_type(value: Any) -> bool:

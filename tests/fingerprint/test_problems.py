@@ -225,6 +225,96 @@ def test_ranks_may_differ_in_counters_generators_and_their_own_numbers(project, 
     assert Fingerprint(problems[0]).for_ranks(0) == Fingerprint(problems[1]).for_ranks(1)
 
 
+NOISY = """
+import argparse, logging, threading, time
+import pebblpy
+
+args = argparse.Namespace(capacity=41, time_limit=42)
+log, lock, START, VERBOSE = logging.getLogger("43"), threading.Lock(), time.time(), 44
+
+def tell(text, times=[45]):
+    if not VERBOSE:
+        return
+    elapsed = time.time() - START
+    log.debug("%s %s", elapsed, text)
+
+class Noisy(pebblpy.Problem):
+    def __init__(self):
+        self.verbose, self.calls, self.label, self.limit = 46, 47, "48", 49
+
+    def root(self):
+        with lock:
+            return 0
+
+    def bound(self, node):
+        self.calls += 1
+        if self.verbose and self.calls % 100 == 0:
+            print(self.label, self.calls)
+        tell(node)
+        USE
+        return args.capacity
+
+    solutions = branch = lambda self, node: ()
+
+    def report(self):
+        return self.limit + 50
+"""
+
+
+def fingerprints(project, number, use="pass"):
+    """Of the program, and of a later run in which the number is another."""
+    project.write(noisy=NOISY.replace("USE", use))
+    first = Fingerprint(project.load("noisy").Noisy())
+    project.edit(str(number), "99")
+    return first, Fingerprint(project.load("noisy").Noisy())
+
+
+@pytest.mark.parametrize("number", [42, 43, 44, 46, 47, 48, 50])
+def test_what_a_search_only_prints_or_never_reaches_may_differ(project, number):
+    first, second = fingerprints(project, number)
+    assert first.for_ranks(0) == second.for_ranks(1)
+    assert first.for_checkpoint() == second.for_checkpoint()
+
+
+@pytest.mark.parametrize(
+    ("number", "use"),
+    [
+        (41, "pass"),
+        (45, "pass"),
+        (50, "self.report()"),
+        (50, "getattr(self, node)()"),
+        (49, "print(self.report())"),
+        (49, "print(self.limit); node.add(self.limit)"),
+        (49, "if node.solve(self.limit): print('solved')"),
+        (49, "status = node.solve(self.limit); print(status)"),
+        (49, "node.set(self.limit, self.time)"),
+        (49, "if self.limit: print('none'); return 0"),
+        (49, "if self.limit: return"),
+        (49, "node, x = self.limit, 0; print(x); node.add()"),
+        (49, "x = self.limit; print(x); node.add(x)"),
+        (49, "node.add(self.limit, 1 if node else 1)"),
+        (49, "yield len(self.limit)"),
+        (49, "assert self.limit"),
+        (49, "while self.limit: print(node.pop())"),
+        (49, "for x in self.limit: node.add(x)"),
+        (49, "print(node := self.limit); node.add()"),
+    ],
+)
+def test_any_other_use_counts(project, number, use):
+    first, second = fingerprints(project, number, use)
+    assert first.for_ranks(0) != second.for_ranks(1)
+    assert first.for_checkpoint() != second.for_checkpoint()
+
+
+def test_the_padding_of_a_record_array_does_not_count():
+    record = np.dtype([("flag", "i1"), ("weight", "i8")], align=True)
+    arrays = [np.full(16, byte, "u1").view(record) for byte in (0, 1)]
+    for array in arrays:
+        array["flag"], array["weight"] = 1, 2
+    first, second = (Fingerprint(Holding(array)).for_checkpoint() for array in arrays)
+    assert first == second
+
+
 def test_a_subclass_of_a_built_in_problem_adds_its_own_data():
     class Bonus(knapsack.Knapsack):
         def decode(self, value, words):
