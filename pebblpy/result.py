@@ -24,7 +24,7 @@ def relative_gap(value: float | None, bound: float) -> float:
     """The distance from a value to the bound, as a share of the value."""
     if value == bound:
         return 0.0
-    return abs(bound - value) / abs(value) if value else math.inf
+    return float(abs(bound - value) / abs(value)) if value else math.inf
 
 
 @dataclass(frozen=True)

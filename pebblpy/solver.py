@@ -58,9 +58,12 @@ def solve(
 
         limit_library_threads()
         transport = MpiTransport(comm)
-        _check_agreement(transport, problem, options)
+        fingerprint = Fingerprint(problem)
+        _check_agreement(transport, problem, fingerprint, options)
         memory = MemoryGauge(options.memory_limit, transport.processes_on_machine)
-        return transport.run(_rank_maker([problem] * ranks, options, memory, one_process=False))
+        result = transport.run(_rank_maker([problem] * ranks, options, memory, one_process=False))
+        fingerprint.note_caches()
+        return result
 
 
 def simulate(
@@ -93,7 +96,7 @@ def _check_workers(problem: BaseProblem[Any], workers: int, ranks: int) -> None:
 
 
 def _check_agreement(
-    transport: "MpiTransport", problem: BaseProblem[Any], options: Options
+    transport: "MpiTransport", problem: BaseProblem[Any], fingerprint: Fingerprint, options: Options
 ) -> None:
     settings = {f"option {name}": value for name, value in options.criteria.items()}
     settings["option cluster_size"] = options.cluster_size
@@ -101,7 +104,7 @@ def _check_agreement(
     settings |= {f"problem's {name}": getattr(problem, name) for name in COMPARED_APART}
     if name := transport.first_difference(settings):
         raise InputError(f"the ranks were given different searches: the {name} differs")
-    if name := transport.first_difference(Fingerprint(problem).for_ranks(transport.rank)):
+    if name := transport.first_difference(fingerprint.for_ranks(transport.rank)):
         raise InputError(
             f"the ranks hold different instances: the problem's {name} differs. Seed what is "
             "random, make the problem with pebblpy.on_root, or define fingerprint()"

@@ -20,7 +20,7 @@ class SearchIdentity:
 
     def __init__(self, problem: BaseProblem[Any], options: Options) -> None:
         self._problem, self._forced = problem, options.force_resume
-        self._fingerprint = Fingerprint(problem)
+        self.fingerprint = Fingerprint(problem)
         self.saved: dict[str, Any] = {
             "settings": {
                 "problem": type(problem).__name__,
@@ -30,7 +30,7 @@ class SearchIdentity:
             },
             "tolerance": problem.tolerance or 0,
             "python": "{}.{}".format(*sys.version_info),
-            "digests": self._fingerprint.for_checkpoint(),
+            "digests": self.fingerprint.for_checkpoint(self._forced),
         }
 
     def check(self, theirs: dict[str, Any], version: int) -> None:
@@ -65,7 +65,7 @@ class SearchIdentity:
     ) -> None:
         changed = [name for name in {**ours, **theirs} if theirs.get(name) != ours.get(name)]
         shared = [name for name in changed if name in theirs and name in ours]
-        changed = shared or [name for name in changed if not self._fingerprint.is_lazy(name)]
+        changed = shared or [name for name in changed if not self.fingerprint.is_lazy(name)]
         if not changed:
             return
         if DECLARED in shared and self._problem.fingerprint() is not None:

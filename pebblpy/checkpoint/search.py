@@ -33,7 +33,7 @@ class SearchCheckpoint:
         problem, options = rank.problem, rank.options
         assert options.checkpoint is not None
         identity = SearchIdentity(problem, options)
-        self._rank = rank
+        self._rank, self._fingerprint = rank, identity.fingerprint
         self._folder = CheckpointFolder(options.checkpoint, identity.saved, identity.check)
         self._path = self._folder.path.resolve()
 
@@ -43,6 +43,7 @@ class SearchCheckpoint:
 
     def __exit__(self, *_: object) -> None:
         self._folder.__exit__()
+        self._fingerprint.note_caches()
 
     def restore(self) -> Script[int | None]:
         """Returns how many nodes the earlier runs expanded, or None if there were none."""

@@ -128,7 +128,7 @@ class Dependencies:
         return [summary.operations, uses, imported]
 
     def _variable(self, scope: dict[str, Any], path: list[str], prefix: str = "") -> str:
-        """Follows a path such as ``config.BUDGET`` for as long as it leads through stored attributes.
+        """Follows a path such as ``config.BUDGET`` while it leads through stored attributes.
 
         So of the parsed ``args``, only the options that the code reads count.
         """

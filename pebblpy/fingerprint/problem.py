@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from ..errors import InputError
 from ..problem import BaseProblem, Problem
+from . import caches
 from .dependencies import Dependencies, Part, kind_of, members_of
 from .libraries import is_library, package_of
 
@@ -19,15 +20,7 @@ COMPARED_APART = ("node_format", "sense", "tolerance")
 
 _BEFORE_THE_SEARCH = ("__init__", "__post_init__", "fingerprint", "warm_up")
 _READ_BY_THE_ENGINE = ("encode", "encode_node", "hint_words", "solution_words", "step")
-_READING_ANY_NAME = (
-    "__dict__",
-    "asdict",
-    "astuple",
-    "attrgetter",
-    "getattr",
-    "methodcaller",
-    "vars",
-)
+_READING_ANY_NAME = ("__dict__", "attrgetter", "getattr", "methodcaller", "vars")
 
 
 class _Member(NamedTuple):
@@ -47,9 +40,13 @@ class Fingerprint:
     def __init__(self, problem: BaseProblem[Any]) -> None:
         self._problem, self._classes = problem, users_classes(problem)
         declared = problem.fingerprint()
+        # A fingerprint() that is inherited from a built-in problem knows of no subclass's data.
+        inherited = bool(self._classes) and "fingerprint" not in members_of(self._classes)
         self._declares = declared is not None
+        self._declares_all = self._declares and not inherited
         packages = {package_of(owner.__module__) for owner in self._classes}
-        self._found = found = Dependencies(partial(is_library, own=packages), not self._declares)
+        stops_at = partial(is_library, own=packages)
+        self._found = found = Dependencies(stops_at, with_data=not self._declares_all)
         found.read.update(_READ_BY_THE_ENGINE)
         found.digester.stand_in(problem, "the problem")
         for owner in self._classes:
@@ -57,32 +54,39 @@ class Fingerprint:
         if self._declares:
             found.add(DECLARED, "", declared, "code")
         self._add_members()
+        self._empty = caches.as_when_empty(found.parts)
+        found.parts |= self._empty
 
-    def for_checkpoint(self) -> dict[str, bytes]:
+    def for_checkpoint(self, forced: bool = False) -> dict[str, bytes]:
+        """A part that cannot be compared is refused, unless the user vouches for it."""
         digests = {}
         for description, part in self._found.parts.items():
             if part.kind != "code" and not self._matters_to_checkpoint(part):
                 continue
-            if part.digest is None:
+            if part.digest is None and not forced:
                 raise InputError(
                     f"a checkpoint cannot tell whether the problem's {description}, a "
                     f"{type(part.value).__name__}, has changed. Define fingerprint() to return "
-                    "the data that makes the instance"
+                    "the data that makes the instance, or vouch for it with --force-resume"
                 )
-            digests[description] = part.digest
+            digests[description] = part.digest or b""
         return digests
 
     def for_ranks(self, rank: int) -> dict[str, bytes]:
         """Leaves out what may well differ by rank: handles, counters and the rank's own number."""
 
         def must_agree(part: Part) -> bool:
-            if part.kind == "code" or self._declares:
+            if part.kind == "code" or self._declares_all:
                 return part.kind == "code"
             is_rank = "rank" in part.name.lower() and type(part.value) is int
             return self._is_input(part) and not (is_rank and part.value == rank)
 
         parts = self._found.parts.items()
         return {name: part.digest for name, part in parts if part.digest and must_agree(part)}
+
+    def note_caches(self) -> None:
+        """Call it after the search, so that what the search has stored troubles no later one."""
+        caches.note_filled(self._empty)
 
     def is_lazy(self, description: str) -> bool:
         """Whether this part is there only once it has been asked for."""
@@ -124,18 +128,16 @@ class Fingerprint:
                 continue
             if _wraps_method(self._problem, name, value):
                 continue
-            (methods if kind_of(value) == "code" else data).append(
-                _Member(description, name, value)
-            )
+            members_of_kind = methods if kind_of(value) == "code" else data
+            members_of_kind.append(_Member(description, name, value))
         self._add_methods(methods)
         if type(self._problem).__name__ in found.read:  # a method may make another instance
             found.add("class attribute __init__", "__init__", of_classes.get("__init__"), "code")
 
-        # A fingerprint() that is inherited from a built-in problem knows of no subclass's data.
-        complete = self._declares and ("fingerprint" in of_classes or not self._classes)
         for description, name, value in data:
             class_constant = description not in own and kind_of(value) == "constant"
-            if not self._declares or (name in found.read and (class_constant or not complete)):
+            undeclared = class_constant or not self._declares_all
+            if not self._declares or (name in found.read and undeclared):
                 found.add(description, name, value, kind_of(value))
         self._add_methods(methods)  # the code of an object in an attribute may call back
 

@@ -3,9 +3,9 @@
 import copyreg
 import hashlib
 import io
+import itertools
 import pickle
 import sys
-import threading
 from collections.abc import Callable, Iterator, MappingView
 from enum import Enum
 from functools import cached_property
@@ -83,7 +83,6 @@ class Digester:
 
 
 _WITHOUT_DATA = ("logging.", "mpi4py.", "numpy.random.", "random.", "rich.", "tqdm.")
-_LOCKS = type(threading.Lock()), type(threading.RLock())
 _TUPLE, _OTHER = msgpack.ExtType(1, b""), msgpack.ExtType(2, b"")
 
 
@@ -96,10 +95,10 @@ def _items(array: Any) -> Any:
 
 
 def _holds_no_instance_data(value: Any) -> bool:
-    """Output files, loggers, locks, communicators and random generators differ by rank and run."""
+    """Output files, loggers, communicators, random generators and such differ by rank and run."""
     if isinstance(value, io.IOBase):
         return value.closed or value.writable()
-    if isinstance(value, _LOCKS):
+    if isinstance(value, itertools.count):
         return True
     return any(f"{base.__module__}.".startswith(_WITHOUT_DATA) for base in type(value).__mro__)
 

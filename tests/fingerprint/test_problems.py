@@ -226,11 +226,11 @@ def test_ranks_may_differ_in_counters_generators_and_their_own_numbers(project, 
 
 
 NOISY = """
-import argparse, logging, threading, time
+import argparse, logging, time
 import pebblpy
 
 args = argparse.Namespace(capacity=41, time_limit=42)
-log, lock, START, VERBOSE = logging.getLogger("43"), threading.Lock(), time.time(), 44
+log, START, VERBOSE = logging.getLogger("43"), time.time(), 44
 
 def tell(text, times=[45]):
     if not VERBOSE:
@@ -243,8 +243,7 @@ class Noisy(pebblpy.Problem):
         self.verbose, self.calls, self.label, self.limit = 46, 47, "48", 49
 
     def root(self):
-        with lock:
-            return 0
+        return 0
 
     def bound(self, node):
         self.calls += 1
@@ -306,6 +305,24 @@ def test_any_other_use_counts(project, number, use):
     assert first.for_checkpoint() != second.for_checkpoint()
 
 
+def test_what_a_search_stores_in_an_empty_container_does_not_count(project, resume):
+    project.edit("BUDGET = 11", "BUDGET = 11; SEEN = {}")
+    project.edit("self.calls += 1", "helpers.SEEN[node] = 1")
+    problem = project.load("program").Counting()
+    assert [resume(problem).resumed_nodes for _ in range(3)] == [0, 3, 6]
+    sys.modules["helpers"].SEEN["by hand"] = 1
+    with pytest.raises(pebblpy.InputError, match="SEEN differs"):
+        resume(problem)
+    assert resume().resumed_nodes == 9
+
+
+def test_a_handle_that_cannot_be_compared_needs_the_users_word(resume):
+    problem = Holding(held=(each for each in ()))
+    with pytest.raises(pebblpy.InputError, match=r"cannot tell.*held.*--force-resume"):
+        resume(problem)
+    assert [resume(problem, force_resume=True).resumed_nodes for _ in range(2)] == [0, 3]
+
+
 def test_the_padding_of_a_record_array_does_not_count():
     record = np.dtype([("flag", "i1"), ("weight", "i8")], align=True)
     arrays = [np.full(16, byte, "u1").view(record) for byte in (0, 1)]
@@ -318,11 +335,19 @@ def test_the_padding_of_a_record_array_does_not_count():
 def test_a_subclass_of_a_built_in_problem_adds_its_own_data():
     class Bonus(knapsack.Knapsack):
         def decode(self, value, words):
-            return value + self.bonus, words
+            return value + self.bonus + sum(extras), words
 
-    problems = [Bonus(knapsack.Instance(3, [2, 3], [3, 4])) for _ in range(2)]
-    problems[0].bonus, problems[1].bonus = 0, 1
-    assert Fingerprint(problems[0]).for_checkpoint() != Fingerprint(problems[1]).for_checkpoint()
+    def digests(bonus):
+        problem = Bonus(knapsack.Instance(3, [2, 3], [3, 4]))
+        problem.bonus = bonus
+        return Fingerprint(problem).for_checkpoint(), Fingerprint(problem).for_ranks(0)
+
+    extras = [0]
+    first, with_bonus = digests(0), digests(1)
+    extras[0] = 1
+    for other in with_bonus, digests(0):
+        assert first[0] != other[0]
+        assert first[1] != other[1]
 
 
 UNORDERED = """
