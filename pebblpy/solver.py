@@ -107,7 +107,8 @@ def _check_agreement(
     if name := transport.first_difference(fingerprint.for_ranks(transport.rank)):
         raise InputError(
             f"the ranks hold different instances: the problem's {name} differs. Seed what is "
-            "random, make the problem with pebblpy.on_root, or define fingerprint()"
+            "random, sort what comes from a set, make the problem with pebblpy.on_root, or "
+            "define fingerprint()"
         )
 
 

@@ -3,6 +3,7 @@
 import importlib
 import importlib.util
 import inspect
+import os
 import sys
 from collections import Counter, deque
 from collections.abc import Callable, Iterator
@@ -124,6 +125,9 @@ class Dependencies:
         for default in (*(function.__defaults__ or ()), *(function.__kwdefaults__ or {}).values()):
             kind: Kind | None = "code" if kind_of(default) == "constant" else None
             uses.append(self._queue(f"default argument of {name}", name, default, kind))
+        if not summary.read.isdisjoint(("environ", "getenv")):
+            for variable in sorted(summary.read & os.environ.keys()):
+                self._queue(f"environment variable {variable}", variable, os.environ[variable])
         imported = [self._module(each, summary.read) for each in self._imported(summary, scope)]
         return [summary.operations, uses, imported]
 

@@ -5,6 +5,7 @@ import hashlib
 import io
 import itertools
 import pickle
+import re
 import sys
 from collections.abc import Callable, Iterator, MappingView
 from enum import Enum
@@ -30,13 +31,14 @@ class Digester:
     def __init__(self, name_of_code: Callable[[Any], Any]) -> None:
         self._name_of_code = name_of_code
         self._known: dict[int, tuple[Any, Any]] = {}  # the value is kept, or its id could recur
+        self._known_before = 0
 
     def __call__(self, value: Any) -> bytes:
-        known = len(self._known)
+        self._known_before = len(self._known)
         try:
             return self._digest(value)
         except Exception:  # a list that holds itself, or whatever an object's __reduce__ raises
-            while len(self._known) > known:
+            while len(self._known) > self._known_before:
                 self._known.popitem()
         try:
             return hashlib.sha256(pickle.dumps(value, 4)).digest()
@@ -61,7 +63,8 @@ class Digester:
         if kind is int:
             return [_OTHER, hex(value)]
         if id(value) not in self._known:
-            self.stand_in(value, len(self._known))  # for the references that lead back to it
+            # References that lead back to it get a number, which earlier values must not shift.
+            self.stand_in(value, len(self._known) - self._known_before)
             self.stand_in(value, self._name_of_code(value) or self._digest(self._contents(value)))
         return [_OTHER, self._known[id(value)][1]]
 
@@ -78,7 +81,7 @@ class Digester:
         if _holds_no_instance_data(value):
             return [kind]
         if _is_compiler_type(value):
-            return [kind, str(value)]
+            return [kind, re.sub(r"#[0-9a-f]+", "", str(value))]  # a jitclass shows its address
         return _reduced(value)
 
 

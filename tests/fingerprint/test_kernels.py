@@ -5,6 +5,7 @@ import sys
 import pytest
 
 import pebblpy
+from pebblpy.compiled.staleness import Inputs
 from tests.support import run
 
 CONFIG = """
@@ -70,6 +71,27 @@ def test_changed_data_or_code_gives_the_new_result(project, expression, number):
     before = project.load("program").total(0)
     project.edit(number, f"{number} + 1")
     assert project.load("program").total(0) == before + 1
+
+
+def test_a_jitclass_counts_by_its_code_and_not_by_its_address(project):
+    program = """
+        from numba.experimental import jitclass
+        from pebblpy.compiled import kernel
+
+        @jitclass
+        class Item:
+            weight: int
+            def __init__(self):
+                self.weight = 1000
+
+        @kernel
+        def weight():
+            return Item().weight
+    """
+    project.write(program=program)
+    first, second = (Inputs(project.load("program").weight) for _ in range(2))
+    project.edit("1000", "1001")
+    assert first.digest == second.digest != Inputs(project.load("program").weight).digest
 
 
 def test_data_from_a_file_is_noticed_though_no_source_has_changed(project):

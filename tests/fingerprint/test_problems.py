@@ -323,6 +323,23 @@ def test_a_handle_that_cannot_be_compared_needs_the_users_word(resume):
     assert [resume(problem, force_resume=True).resumed_nodes for _ in range(2)] == [0, 3]
 
 
+def test_an_environment_variable_that_a_method_reads_counts(project, resume, monkeypatch):
+    project.edit("return -10**9", "import os; return -int(os.environ['FLOOR'])")
+    monkeypatch.setenv("FLOOR", "1000")
+    resume()
+    monkeypatch.setenv("UNREAD", "1")
+    assert resume().resumed_nodes == 3
+    monkeypatch.setenv("FLOOR", "2000")
+    with pytest.raises(pebblpy.InputError, match="environment variable FLOOR differs"):
+        resume()
+
+
+def test_a_cyclic_value_has_one_digest_whatever_else_the_problem_holds():
+    first, second = Holding(Link(1)), Holding(Link(1))
+    second.another = Link(2)
+    assert Fingerprint(first).for_ranks(0) == Fingerprint(second).for_ranks(1)
+
+
 def test_the_padding_of_a_record_array_does_not_count():
     record = np.dtype([("flag", "i1"), ("weight", "i8")], align=True)
     arrays = [np.full(16, byte, "u1").view(record) for byte in (0, 1)]
