@@ -21,6 +21,12 @@ def seldom_repeat(labels: Integers, counts: Floats, firsts: Bits | int = 1) -> b
     return bool((repeats <= FEW_REPEATS * np.bincount(labels, counts)).all())
 
 
+def are_tallies(weights: Floats) -> bool:
+    """Whether most are the lightest and the others multiples of it, as when rows were counted."""
+    multiples = weights / weights.min()
+    return bool(np.median(multiples) == 1 and np.allclose(multiples, multiples.round(), rtol=1e-9))
+
+
 def common_factor(counts: Floats) -> int:
     return int(np.gcd.reduce(counts.astype(np.int64)))
 

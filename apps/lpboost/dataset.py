@@ -85,6 +85,11 @@ class Dataset:
     def frame(self) -> pd.DataFrame:
         return pd.DataFrame(dict(self.columns), index=range(len(self)), copy=False)
 
+    @property
+    def has_groups(self) -> bool:
+        """Whether any rows must be held out together."""
+        return len(np.unique(self.groups)) < len(self)
+
     def weighted(self, weights: Floats) -> Self:
         """With these weights, and without the rows that then have none."""
         _check_weights(weights)

@@ -33,7 +33,8 @@ def make_folds(
     if data.copies.sum() >= SHARED_FEATURES_FROM:
         order = np.argsort(index, kind="stable")
         data, index = replace(data, columns={}).subset(order), index[order]
-        if seldom_repeat(examples.labels, examples.copies):
+        if not data.has_groups and seldom_repeat(examples.labels, examples.copies):
+            # As format 1 of the checkpoints dealt them, so that those resume.
             data, index = data.merged(index), np.arange(len(examples))
         for parts in _splits(data, seed):
             yield Fold(*(examples.holding(index[each > 0], data.part(each)) for each in parts))

@@ -18,10 +18,13 @@ CATEGORY_ROWS = 10
 """Text that has this many equal rows for each value may be a category that decides the class."""
 MISSING_TIES = 10
 """Running numbers have this many times fewer ties than measurements in their range would have."""
+FEWEST_SUBJECTS, ROWS_PER_SUBJECT = 50, 5
+"""IDs that are fewer, or have more rows each, may be those of shops or products worth a rule."""
 YEARS = 1500, 2100
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|#")
 _IDENTIFIER = re.compile(r"(.* )?(id|no|nr|num|number|#|key|ref|serial|mrn)|index|row|unnamed")
+_SUBJECT = re.compile(r"(.* )?(id|mrn)|.* (no|nr|#)")
 _QUANTITY = re.compile(
     r"[a-z]?|(.* )?(age|year|quarter|month|week|day|hour|minute|second|time|timestamp|date|period"
     r"|duration|tenure|step|rank|percentile|position|score|level|value|feature|size|count|total"
@@ -64,12 +67,22 @@ def names_rows(name: str, kind: Kind, values: Values) -> bool:
         is_key = kind == "integer" and not _QUANTITY.fullmatch(_words(name))
         return is_key and _are_mostly_unique(values)
     known = values[np.isfinite(values)]
-    if not (are_whole(known) and _are_mostly_unique(values)):
+    if not are_whole(known):
         return False
+    if not _are_mostly_unique(values):
+        return _names_subjects(name, known)
     if _IDENTIFIER.fullmatch(words := _words(name)):
         return True
     # Each age from 18 to 80 once looks just like running numbers, so here the name decides.
     return not _QUANTITY.fullmatch(words) and _are_running(known)
+
+
+def _names_subjects(name: str, numbers: Floats) -> bool:
+    """Whether they are the IDs of patients, say, who have a few rows each."""
+    words = _words(name)
+    if not _SUBJECT.fullmatch(words) or _QUANTITY.fullmatch(words):
+        return False
+    return len(np.unique(numbers)) >= max(len(numbers) / ROWS_PER_SUBJECT, FEWEST_SUBJECTS)
 
 
 def _are_running(numbers: Floats) -> bool:

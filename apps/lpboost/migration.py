@@ -44,4 +44,4 @@ def _had_these_folds(table: Dataset, data: Dataset, examples: Examples, settings
     if data.copies.sum() != total or (settings.holdout and len(data) != total):
         return False
     dealt = data if total < SHARED_FEATURES_FROM else examples
-    return len(np.unique(data.groups)) == len(data) and seldom_repeat(dealt.labels, dealt.copies)
+    return not data.has_groups and seldom_repeat(dealt.labels, dealt.copies)

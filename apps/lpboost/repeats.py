@@ -2,10 +2,11 @@
 
 A pattern is a set of rows that are equal but for their class. Validation must keep copies together,
 or it would test a model on its own training rows. But it must divide the rows of a pattern that
-really recurs, or it could not learn that pattern's rate. Two things show that patterns recur:
+really recurs, or it could not learn that pattern's rate. Three things show that patterns recur:
 
 - They have rows of several classes, which copies never do.
 - They fill much of the room that their columns' values leave, so new rows must repeat them.
+- They are far larger than the other patterns of their class, which were copied just as much.
 
 Keeping a pattern together is always honest, and costs little where the patterns are many. So the
 more there are, the more evidence it takes to divide them.
@@ -23,6 +24,7 @@ from .columns import Bits, Floats, Integers, Values
 from .copying import (
     MOST_OBSERVATIONS,
     NEARLY,
+    are_tallies,
     before_oversampling,
     common_factor,
     factors_by_class,
@@ -84,7 +86,7 @@ class Repeats:
         Separate observations of a pattern would often agree in class, as these hardly ever do.
         """
         data, mixed = self.data, self.is_mixed.mean()
-        if np.ptp(data.sample_weights / data.copies) == 0:
+        if np.ptp(weights := data.sample_weights / data.copies) == 0:
             return False
         listings = np.bincount(self.cell, data.copies).astype(float)
         agreeing = (listings / common_factor(listings) - 1).sum()
@@ -93,7 +95,11 @@ class Repeats:
             return False
         if self.patterns <= FEW_PATTERNS and (self.is_mixed.sum() > 1 or self._is_one_category):
             return True
-        return bool(mixed >= 1 / 4 or (mixed >= LEAST_MIXED_COUNTS and self._filled >= 1 / 2))
+        if mixed >= 1 / 4 or (mixed >= LEAST_MIXED_COUNTS and self._filled >= 1 / 2):
+            return True
+        return are_tallies(weights) and bool(
+            (_are_common(weights) & self._stand_out(weights)).any()
+        )
 
     @cached_property
     def counts(self) -> Floats:
@@ -119,8 +125,17 @@ class Repeats:
         sizes = np.bincount(self.pattern, self.counts)
         if sizes.mean() >= ROWS_IF_FEW and self._all_recur(sizes.mean()):
             return np.ones(len(self.data), dtype=bool)
-        is_common = sizes >= max(sizes.sum() / FEW_PATTERNS, COMMON_PATTERN_ROWS)
-        return np.asarray((self.is_mixed & is_common)[self.pattern])
+        is_common = (_are_common(sizes) & (sizes >= COMMON_PATTERN_ROWS))[self.pattern]
+        if is_common.any():
+            is_common &= self.is_mixed[self.pattern] | self._stand_out(sizes[self.pattern])
+        return is_common
+
+    def _stand_out(self, sizes: Floats) -> Bits:
+        """For each row, whether its pattern is far larger than copying its class would make it."""
+        # In a table of one category, a common value may well be the whole of its class.
+        peers = np.zeros(len(sizes)) if self._is_one_category else self.data.labels
+        usual = pd.Series(sizes).groupby(peers).transform("median").to_numpy()
+        return np.asarray(sizes >= COMMON_PATTERN_ROWS * usual)
 
     def _all_recur(self, size: float) -> bool:
         if self._has_measurements and self.patterns > FEW_PATTERNS:
@@ -194,6 +209,10 @@ def _undoing_one_hot(columns: Iterable[Values]) -> Iterator[Values]:
             category = numbers.astype(np.intp)
     if len(category):
         yield pd.Categorical(category)
+
+
+def _are_common(sizes: Floats) -> Bits:
+    return np.asarray(sizes >= sizes.sum() / FEW_PATTERNS)
 
 
 def _firsts(numbers: Integers) -> Integers:

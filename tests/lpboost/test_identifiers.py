@@ -37,6 +37,7 @@ def test_running_numbers_in_a_file_sorted_by_outcome_give_no_rule(name, first):
         ("case", np.where(ROWS == 7, np.nan, np.maximum(ROWS, 1))),
         ("AccountNumber", RANDOM.permutation(10**6)[:200]),
         ("patient_id", 2**60 + ROWS),
+        ("patient_id", ROWS // 3),
         ("customer", CODES),
         ("customer", [CODES[1], *CODES[1:]]),
     ],

@@ -206,10 +206,21 @@ def test_one_hot_codes_repeat_by_chance_as_their_categories_do(shape):
     assert observe(Dataset.of(frame.iloc[rows], y[rows])).data.copies.sum() == 600
 
 
-def test_a_common_pattern_among_unique_rows_is_divided():
+@pytest.mark.parametrize("labels", [np.arange(200) % 3 == 0, np.full(200, Y[0])])
+def test_a_common_pattern_among_unique_rows_is_divided(labels):
     frame = FRAME.iloc[np.r_[:400, [0] * 200]]
-    data = observe(Dataset.of(frame, np.r_[Y, np.arange(200) % 3 == 0])).data
-    assert data.copies.sum() == 600
+    assert observe(Dataset.of(frame, np.r_[Y, labels])).data.copies.sum() == 600
+
+
+@pytest.mark.parametrize("scale", [1, 1 / 600])
+def test_a_common_pattern_among_unique_rows_may_be_given_by_its_count(scale):
+    counts = np.r_[201, np.ones(399)]
+    assert observe(Dataset.of(FRAME, Y, scale * counts)).data.copies.tolist() == counts.tolist()
+
+
+def test_a_common_value_among_unique_ones_may_decide_the_class():
+    frame = pd.DataFrame({"email": [*map(hex, range(120)), *["none"] * 60]})
+    assert fitted(frame, np.arange(180) >= 120).train.share == 1
 
 
 @pytest.mark.parametrize("factor", [1e11, 1e200])
