@@ -68,6 +68,16 @@ def test_a_saved_fit_whose_table_is_now_coded_otherwise_ends_as_a_fresh_one(tabl
         fit(data, replace(settings, seed=1), checkpoint=folder)
 
 
+def test_a_saved_fit_of_a_table_with_a_few_repeated_rows_goes_on(tmp_path):
+    frame = pd.DataFrame(itertools.product(range(20), range(15)), columns=["x", "y"])
+    frame = frame.iloc[[*range(300), 0]]
+    data = Dataset.of(frame, (frame.x > frame.y) ^ (frame.index % 7 == 0))
+    folder, steps = shutil.copytree(SAMPLES / "repeats-fit-1", tmp_path / "copy"), []
+    resumed = fit(data, checkpoint=folder, progress=steps.append)
+    assert len(steps) == len(resumed.path) - 3
+    assert resumed.model == fit(data).model
+
+
 def write_samples(folder):
     steps = itertools.count(1)
 

@@ -122,7 +122,7 @@ class Repeats:
     @cached_property
     def recurs(self) -> Bits:
         """For each row, whether the rows of its pattern are separate observations."""
-        sizes = np.bincount(self.pattern, self.counts)
+        sizes = np.bincount(self.pattern, self.counts).astype(float)
         if sizes.mean() >= ROWS_IF_FEW and self._all_recur(sizes.mean()):
             return np.ones(len(self.data), dtype=bool)
         is_common = (_are_common(sizes) & (sizes >= COMMON_PATTERN_ROWS))[self.pattern]
