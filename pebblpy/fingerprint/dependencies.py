@@ -140,6 +140,8 @@ class Dependencies:
         spelled, value = f"{prefix}.{name}".lstrip("."), scope[name]
         if name == "__name__":  # it differs between a script and its import
             return name
+        if type(value).__module__ == "_thread":  # a lock, which guards data and holds none
+            return name
         if isinstance(value, ModuleType) and attributes and is_standard(value.__name__):
             return value.__name__  # sys.argv and os.environ differ from run to run
         if attributes and _stores(value, attributes[0]):

@@ -8,6 +8,7 @@ from ..errors import InputError
 from ..problem import BaseProblem, Problem
 from . import caches
 from .dependencies import Dependencies, Part, kind_of, members_of
+from .input_files import digests_of_files
 from .libraries import is_library, package_of
 
 DECLARED = "data"
@@ -70,7 +71,7 @@ class Fingerprint:
                     "the data that makes the instance, or vouch for it with --force-resume"
                 )
             digests[description] = part.digest or b""
-        return digests
+        return digests if self._declares_all else digests | digests_of_files(self._found)
 
     def for_ranks(self, rank: int) -> dict[str, bytes]:
         """Leaves out what may well differ by rank: handles, counters and the rank's own number."""

@@ -156,6 +156,25 @@ def test_the_refusal_of_a_counter_says_how_to_resume(project, resume):
     assert resume(problem, force_resume=True).resumed_nodes == 3
 
 
+@pytest.mark.parametrize("reading", ["int(open(FILE).readline())", "int(FILE.read_text())"])
+def test_a_file_that_is_read_during_the_search_counts(project, resume, reading):
+    (data := project.folder / "data.txt").write_text("1")
+    project.edit("BUDGET = 11", f"import pathlib\nBUDGET, FILE = 11, pathlib.Path({str(data)!r})")
+    project.edit("x + 13", f"x + {reading}")
+    resume()
+    assert resume().resumed_nodes == 3
+    data.write_text("2")
+    with pytest.raises(pebblpy.InputError, match=r"its file .*data.txt differs"):
+        resume()
+
+
+def test_a_lock_in_another_module_is_no_obstacle(project, resume):
+    project.edit("BUDGET = 11", "import threading\nBUDGET, LOCK = 11, threading.Lock()")
+    project.edit("return x + SHIFT", "with LOCK:\n        return x + SHIFT")
+    resume()
+    assert resume().resumed_nodes == 3
+
+
 def test_a_saved_solution_is_checked_again(tmp_path):
     class Checking(Endless):
         error = 0
