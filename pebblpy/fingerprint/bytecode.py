@@ -6,7 +6,7 @@ The source file may have changed since it was imported, and a prompt has none.
 import dis
 from dataclasses import dataclass, field
 from functools import cache
-from types import CodeType
+from types import CodeType, ModuleType
 from typing import Any
 
 from .output import for_output_only
@@ -39,11 +39,19 @@ def summarise(code: CodeType) -> Summary:
     return summary
 
 
-def summarise_roughly(code: CodeType) -> Summary:
-    """Takes any name for a global. It spares pebblpy's own kernels a disassembly at each start."""
-    summary = Summary([code.co_code, code.co_names], [[name] for name in code.co_names])
+def summarise_roughly(code: CodeType, scope: dict[str, Any]) -> Summary:
+    """Takes any name for a global, or for a member of a module that is one.
+
+    It spares pebblpy's own kernels a disassembly at each start.
+    """
+    summary = Summary([code.co_code, names := code.co_names])
+    for name in names:
+        if isinstance(module := scope.get(name), ModuleType):
+            summary.variables += [[name, member] for member in names if member in vars(module)]
+        else:
+            summary.variables.append([name])
     for constant in code.co_consts:
-        inner = summarise_roughly(constant) if isinstance(constant, CodeType) else None
+        inner = summarise_roughly(constant, scope) if isinstance(constant, CodeType) else None
         summary.operations.append(inner.operations if inner else constant)
         summary.variables += inner.variables if inner else []
     return summary

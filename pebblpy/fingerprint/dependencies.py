@@ -113,12 +113,12 @@ class Dependencies:
 
     def _function(self, function: FunctionType) -> list[Any]:
         code, name = function.__code__, function.__code__.co_qualname
+        scope = function.__globals__
         ours = package_of(_home(function)) == "pebblpy"
-        summary = summarise_roughly(code) if ours else summarise(code)
+        summary = summarise_roughly(code, scope) if ours else summarise(code)
         self.read |= summary.read | {name}  # by which its default arguments go
         self.shown |= summary.shown
         self.assigned |= summary.assigned
-        scope = function.__globals__
         uses = [self._variable(scope, path) for path in summary.variables if path[0] in scope]
         for variable, value in _closure(function).items():
             uses.append(self._queue(f"variable {variable}", variable, value))

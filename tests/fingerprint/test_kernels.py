@@ -141,6 +141,24 @@ def test_versions_that_other_runs_compiled_are_not_confused(project):
     assert run(*command, "both", 1, 2).stdout == "10\n20\n"
 
 
+BUILT_IN = """
+import importlib, pkgutil, numba, pebblpy.apps
+from pebblpy.compiled.staleness import Inputs
+
+for found in pkgutil.walk_packages(pebblpy.apps.__path__, "pebblpy.apps."):
+    if ".services." not in found.name:
+        for name, value in vars(importlib.import_module(found.name)).items():
+            if numba.extending.is_jitted(value) and value.__module__ == found.name:
+                print(found.name, name, Inputs(value).digest)
+"""
+
+
+def test_no_built_in_kernel_depends_on_the_process():
+    first, second = (run(sys.executable, "-c", BUILT_IN, env={"PYTHONHASHSEED": n}) for n in "12")
+    assert first.returncode == 0 and "expand" in first.stdout, first.stderr
+    assert first.stdout.splitlines() == second.stdout.splitlines()
+
+
 PROBLEM = """
 import numba
 import numpy as np
